@@ -1,0 +1,49 @@
+"""Ontoloom turns documents into a domain knowledge graph."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ontoloom.core.version import __version__
+
+if TYPE_CHECKING:
+    from ontoloom.core.document import Document
+    from ontoloom.core.errors import OntoloomError
+    from ontoloom.core.schema import Schema
+    from ontoloom.formats.reading import read
+    from ontoloom.graph.store import Graph
+    from ontoloom.jobs.build import build
+    from ontoloom.jobs.evaluate import evaluate
+    from ontoloom.jobs.train import train
+    from ontoloom.models.model import load
+
+__all__ = [
+    "Document",
+    "Graph",
+    "OntoloomError",
+    "Schema",
+    "__version__",
+    "build",
+    "evaluate",
+    "load",
+    "read",
+    "train",
+]
+
+# Names are imported on first use, so that `ontoloom --help` does not wait for the runtime.
+_MODULES = {
+    "Document": "core.document",
+    "Graph": "graph.store",
+    "OntoloomError": "core.errors",
+    "Schema": "core.schema",
+    "build": "jobs.build",
+    "evaluate": "jobs.evaluate",
+    "load": "models.model",
+    "read": "formats.reading",
+    "train": "jobs.train",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'ontoloom' has no attribute {name!r}")
+    return getattr(import_module(f"ontoloom.{_MODULES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Documents, schemas and errors: what every other package speaks in."""

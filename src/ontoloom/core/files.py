@@ -1,0 +1,50 @@
+"""Reading a text file, and replacing a file whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import charset_normalizer
+
+from ontoloom.core.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 512 * 2**20
+
+
+def read_text(path: Path) -> str:
+    """The file's text in whatever encoding it was saved, with its line ends untouched."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: larger than {MAX_FILE_BYTES >> 20} MB. Split it into smaller files.")
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
+    decoded = charset_normalizer.from_bytes(content).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise InputError(f"{path}: a binary file, not text. Save its text as .txt, .md or .jsonl.")
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty. Add text to it, or leave it out.")
+    return text
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to; it takes the place of `path` only if the block succeeds."""
+    if path.exists() and not path.is_file():
+        # A device or pipe, such as /dev/stdout, must be written to, never replaced.
+        yield path
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        yield draft
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,26 @@
+"""When two spellings are one name."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Signs that tell names apart (C, C++, C#; 5, 5%, $5) stay; other punctuation only separates words.
+_WORD = re.compile(r"\d+(?:[.,]\d+)+|(?<!\S)[-−](?=\d)|(?:[^\W_]|[^\x00-\xbf\u2000-\u206f\u3000-\u303f])+|[+#%$£¥<>]")
+_DOTTED = re.compile(r"\b(?:[^\W\d]\.){2,}|\b(?:[^\W\d]\.)+[^\W\d]$")
+_POSSESSIVE = re.compile(r"\s?['’]s\b")
+
+
+@lru_cache(maxsize=2**16)
+def name_key(name: str) -> str:
+    """The name without case, punctuation, spacing, a leading "the" or a possessive."""
+    plain = _POSSESSIVE.sub("", unicodedata.normalize("NFKC", name).casefold())
+    words = _WORD.findall(_DOTTED.sub(lambda letters: letters[0].replace(".", ""), plain))
+    if len(words) > 1 and words[0] == "the":
+        del words[0]
+    return " ".join(words) or name
+
+
+def is_abbreviation(name: str) -> bool:
+    """Whether a name is written like "WHO", "U.S.", "5-FU" or "mRNA"."""
+    capitals = sum(map(str.isupper, name))
+    return len(name) <= 10 and " " not in name and capitals >= 2 and 2 * capitals >= sum(map(str.isalpha, name))

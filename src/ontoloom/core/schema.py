@@ -1,0 +1,96 @@
+"""Which types of things a corpus holds and how they are linked, and the YAML file that says so."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+import yaml
+
+from ontoloom.core.document import Record, Triple
+from ontoloom.core.errors import InputError
+from ontoloom.core.files import PathLike, read_text, replacing
+
+FORMAT_VERSION = 1
+MAX_SCHEMA_CHARACTERS = 5_000_000
+
+_HEADER = (
+    "# Delete, rename or describe types here, then pass this file to --schema.\n"
+    "# Once edited, it is never overwritten. Checksum as written: "
+)
+
+
+class EntityType(Record, frozen=True, forbid_unknown_fields=True):
+    """`same_as` names the model's type that this one renames."""
+
+    name: str
+    count: int | None = None
+    description: str | None = None
+    same_as: str | None = None
+    examples: tuple[str, ...] = ()
+
+
+class RelationType(Record, frozen=True, forbid_unknown_fields=True):
+    head: str
+    relation: str
+    tail: str
+    count: int | None = None
+    symmetric: bool = False
+    description: str | None = None
+    same_as: str | None = None
+    examples: tuple[str, ...] = ()
+
+    @property
+    def triple(self) -> Triple:
+        return self.head, self.relation, self.tail
+
+
+class Schema(Record, frozen=True, forbid_unknown_fields=True):
+    entity_types: tuple[EntityType, ...] = ()
+    relation_types: tuple[RelationType, ...] = ()
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Schema":
+        text = read_text(Path(path))
+        if len(text) > MAX_SCHEMA_CHARACTERS:
+            raise InputError(f"{path}: over {MAX_SCHEMA_CHARACTERS:,} characters, too long for a schema.")
+        try:
+            # Every scalar is read as text, or a type named "No" or "1990" would stop being a name.
+            content = yaml.load(text, yaml.BaseLoader)
+        except (yaml.YAMLError, RecursionError) as error:
+            mark = getattr(error, "problem_mark", None)
+            place = f", line {mark.line + 1}" if mark else ""
+            problem = getattr(error, "problem", "it cannot be parsed")
+            raise InputError(f"{path}{place}: not valid YAML ({problem}). Check indents and quotes.") from error
+        if not isinstance(content, dict):
+            raise InputError(f"{path}: not a schema. It needs the keys entity_types and relation_types.")
+        version = content.pop("version", str(FORMAT_VERSION))
+        if version != str(FORMAT_VERSION):
+            raise InputError(f"{path}: its version is not {FORMAT_VERSION}, the one known here. Upgrade Ontoloom.")
+        try:
+            # A key whose entries were all deleted holds an empty text.
+            return msgspec.convert({key: value or () for key, value in content.items()}, cls, strict=False)
+        except msgspec.ValidationError as error:
+            raise InputError(f"{path}: {error}. Compare it with the output of `ontoloom schema`.") from error
+
+    def to_yaml(self) -> str:
+        content = {"version": FORMAT_VERSION, "entity_types": (), "relation_types": ()}
+        content |= msgspec.to_builtins(self)
+        body = yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=110)
+        return f"{_HEADER}{_checksum(body)}\n{body}"
+
+    def save(self, path: PathLike) -> None:
+        with replacing(Path(path)) as draft:
+            draft.write_text(self.to_yaml(), encoding="utf-8")
+
+
+def is_edited(path: Path) -> bool:
+    """Whether a file holds anything but a schema exactly as `Schema.save` wrote it."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    text = path.read_text(encoding="utf-8", errors="replace")
+    checksum, _, body = text.removeprefix(_HEADER).partition("\n")
+    return checksum != _checksum(body)
+
+
+def _checksum(body: str) -> str:
+    return hashlib.sha256(body.encode()).hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""The extraction methods, a folder each."""

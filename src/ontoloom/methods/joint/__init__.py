@@ -1,0 +1,1 @@
+"""Mentions, entities and relations from one encoder pass per window."""

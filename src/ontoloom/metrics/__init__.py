@@ -1,0 +1,1 @@
+"""Scores for predicted documents against labelled ones."""

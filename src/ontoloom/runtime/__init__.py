@@ -1,0 +1,1 @@
+"""Tokens, windows, batches and the compiled runtime."""

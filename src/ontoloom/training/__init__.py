@@ -1,0 +1,1 @@
+"""Training, calibration and compilation. Needs the `train` extra."""
