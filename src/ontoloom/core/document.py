@@ -83,14 +83,19 @@ class Document(Record, frozen=True):
             self._check_spans(entity.mentions, f"a mention of {entity.name or entity.type!r}")
         for relation in (*(self.relations or ()), *negatives.relations):
             self._check_spans(relation.evidence, f"the evidence of {relation.type!r}")
-            for end, mention in ((relation.head, relation.head_mention), (relation.tail, relation.tail_mention)):
+            for end, mention in (
+                (relation.head, relation.head_mention),
+                (relation.tail, relation.tail_mention),
+            ):
                 if not 0 <= end < len(entities):
                     raise ValueError(
                         f"relation {relation.type!r} points at entity {end}, "
                         f"but there are {len(entities)}, counted from 0"
                     )
                 if mention is not None and not 0 <= mention < len(entities[end].mentions):
-                    raise ValueError(f"relation {relation.type!r} points at a mention that entity {end} lacks")
+                    raise ValueError(
+                        f"relation {relation.type!r} points at a mention that entity {end} lacks"
+                    )
 
     def _check_spans(self, spans: Iterable[Span], owner: str) -> None:
         for start, end in spans:
@@ -107,6 +112,9 @@ class Document(Record, frozen=True):
         """Each relation as head name, relation type, tail name."""
         entities = self.entities or []
         return [(entities[r.head].name, r.type, entities[r.tail].name) for r in self.relations or ()]
+
+    def unread_characters(self) -> int:
+        return sum(passage.span[1] - passage.span[0] for passage in self.unread)
 
     def renamed(self, names: Mapping[str, str]) -> "Document":
         """The same labels, with every entity and relation type that is in `names` under its new name."""

@@ -11,3 +11,7 @@ class InputError(OntoloomError):
 
 class UsageError(OntoloomError):
     """An option or setting has a value that makes no sense."""
+
+
+class NothingRead(InputError):
+    """There is no document at all. The reason for each input has gone to `on_error` already."""

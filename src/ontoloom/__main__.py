@@ -1,0 +1,3 @@
+from ontoloom.cli import main
+
+main()

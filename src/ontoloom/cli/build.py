@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontoloom.cli.options import Inputs, ModelName, SchemaFile
+
+
+def build(
+    inputs: Inputs,
+    output: Annotated[Path, typer.Option("-o", "--output", help="The graph to make or add to.")] = Path(
+        "graph.db"
+    ),
+    model: ModelName = "general",
+    schema: SchemaFile = None,
+) -> None:
+    """Turn documents into a graph, with its schema and a report beside it."""
+    from ontoloom.cli.terminal import running
+    from ontoloom.jobs.build import build
+
+    with running() as terminal:
+        build(
+            *inputs,
+            output=output,
+            model=model,
+            schema=schema,
+            on_error=terminal.on_error,
+            watch=terminal.watch,
+        ).close()

@@ -1,0 +1,48 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontoloom.cli.options import Data
+
+
+def train(
+    data: Data,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write the model to.")
+    ],
+    dev: Annotated[
+        Path | None,
+        typer.Option(help="Labelled data for choosing weights and thresholds. Default: a tenth of DATA."),
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="M", help="A model to learn on from.")
+    ] = None,
+    method: Annotated[str, typer.Option(metavar="NAME", help="The extraction method.")] = "joint",
+    encoder: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A BERT-family encoder on Hugging Face, or its folder.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Override a setting, such as epochs=5."),
+    ] = None,
+) -> None:
+    """Train a model on labelled documents. Run it again to resume after an interruption."""
+    from ontoloom.cli.terminal import running
+    from ontoloom.jobs.train import train
+
+    with running() as terminal, terminal.training_bar() as on_step:
+        train(
+            *data,
+            output=output,
+            dev=dev,
+            start=start,
+            method=method,
+            encoder=encoder,
+            seed=seed,
+            settings=dict(setting.partition("=")[::2] for setting in settings or ()),
+            on_error=terminal.on_error,
+            on_step=on_step,
+        )
+        terminal.say(f"Model: {output}")

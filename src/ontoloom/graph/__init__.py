@@ -1,0 +1,1 @@
+"""The SQLite store, and the merging of entities across documents."""

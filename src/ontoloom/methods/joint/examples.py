@@ -1,0 +1,177 @@
+"""Labelled documents as training windows, and those as batches."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoloom.core.document import Complete, Document, Entity, Negatives, Relation
+from ontoloom.methods.joint.config import JointConfig
+from ontoloom.methods.joint.features import ENTITY, FIRST, LAST, Pairs, candidate_pairs, is_candidate_span
+from ontoloom.runtime.batches import Vocabulary, stack
+from ontoloom.runtime.tokens import Array, Tokens
+from ontoloom.runtime.windows import cut_windows
+
+# Where no document labels a type exhaustively, nothing tells how many of its labels are missing.
+_ASSUMED_MISSED = 0.5
+_LEAST_MISSED = 0.05
+_WORD_DROPOUT = 0.05
+_NAME_DROPOUT = 0.15
+
+
+@dataclass(frozen=True)
+class Example:
+    tokens: Tokens
+    mentions: Array
+    false_mentions: Array
+    pairs: Pairs
+    listed: Array
+    """Indices into the flattened `pairs.allowed` of the labelled relations."""
+    false: Array
+    """The same, of those known to be false."""
+    entities_missed: Array
+    """Per type, the chance that a true label is not listed in this document."""
+    relations_missed: Array
+
+
+def mention_table(tokens: Tokens, entities: Iterable[Entity], types: Sequence[str]) -> Array:
+    """The mentions as rows of FIRST, LAST, TYPE, ENTITY, each widened to whole words."""
+    rows = [
+        (*span, types.index(e.type), at)
+        for at, e in enumerate(entities)
+        if e.type in types
+        for span in e.mentions
+    ]
+    opens, closes = np.flatnonzero(tokens.opens_word), np.flatnonzero(tokens.closes_word)
+    if not rows or not len(opens) or not len(closes):
+        return np.zeros((0, 4), np.int64)
+    table = np.array(rows, np.int64)
+    first = np.searchsorted(tokens.ends, table[:, FIRST], "right")
+    last = np.searchsorted(tokens.starts, table[:, LAST]) - 1
+    table[:, FIRST] = opens[np.maximum(np.searchsorted(opens, first, "right") - 1, 0)]
+    table[:, LAST] = closes[np.minimum(np.searchsorted(closes, last), len(closes) - 1)]
+    table = table[(first <= last) & (table[:, FIRST] <= table[:, LAST])]
+    return table[np.lexsort((table[:, LAST], table[:, FIRST]))]
+
+
+def make_examples(
+    documents: Sequence[Document], tokenised: Sequence[Tokens], config: JointConfig
+) -> list[Example]:
+    """The documents must have `complete` spelled out."""
+    allowed = config.allowed(config.triples)
+    complete = [document.complete or Complete() for document in documents]
+    entities_missed = _missed(
+        documents, config.entity_types, [c.entities for c in complete], lambda d: d.entities
+    )
+    relations_missed = _missed(
+        documents, config.relations, [c.relations for c in complete], lambda d: d.relations
+    )
+    examples = []
+    for at, (document, tokens) in enumerate(zip(documents, tokenised, strict=True)):
+        negatives = document.negatives or Negatives()
+        mentions = mention_table(tokens, document.entities or (), config.entity_types)
+        false_mentions = mention_table(tokens, negatives.entities, config.entity_types)
+        for window in cut_windows(tokens, config.window):
+            inside = _within(mentions, window.offset, len(window.tokens))
+            pairs = candidate_pairs(window.tokens, inside, config, allowed)
+            examples.append(
+                Example(
+                    window.tokens,
+                    inside,
+                    _within(false_mentions, window.offset, len(window.tokens)),
+                    pairs,
+                    np.fromiter(_cells(pairs, document.relations or (), config), np.int64),
+                    np.fromiter(_cells(pairs, negatives.relations, config), np.int64),
+                    entities_missed[at],
+                    relations_missed[at],
+                )
+            )
+    return examples
+
+
+def _missed(
+    documents: Sequence[Document],
+    types: Sequence[str],
+    complete: Sequence[Sequence[str]],
+    labels_of: Callable[[Document], Sequence[Entity | Relation] | None],
+) -> Array:
+    """[document, type]: 0 where the type is complete, else how much rarer its labels are than where it is.
+
+    This is the label frequency of learning from positive and unlabelled data (Elkan and Noto 2008).
+    """
+    shape = len(documents), max(len(types), 1)
+    is_complete, counts = np.zeros(shape, bool), np.zeros(shape)
+    for row, document in enumerate(documents):
+        listed = Counter(label.type for label in labels_of(document) or ())
+        is_complete[row, : len(types)] = [name in complete[row] for name in types]
+        counts[row, : len(types)] = [listed[name] for name in types]
+    is_labelled = np.array([[labels_of(document) is not None] for document in documents])
+    sizes = np.array([[len(document.text)] for document in documents])
+    partial = is_labelled & ~is_complete
+    seen, full = (counts * partial).sum(0), (counts * is_complete).sum(0)
+    expected = (sizes * partial).sum(0) * full / np.maximum((sizes * is_complete).sum(0), 1)
+    rate = np.where(full > 0, np.maximum(1 - seen / (expected + 1), _LEAST_MISSED), _ASSUMED_MISSED)
+    return np.select([is_complete, partial & (seen > 0)], [0, rate], 1).astype(np.float32)
+
+
+def _within(mentions: Array, offset: int, length: int) -> Array:
+    near = mentions[slice(*np.searchsorted(mentions[:, FIRST], [offset, offset + length]))]
+    return near[near[:, LAST] < offset + length] - [offset, offset, 0, 0]
+
+
+def _cells(pairs: Pairs, relations: Iterable[Relation], config: JointConfig) -> Iterator[int]:
+    rows = {(low, high): row for row, (low, high) in enumerate(pairs.entities.tolist())}
+    for relation in relations:
+        row = rows.get((min(relation.head, relation.tail), max(relation.head, relation.tail)))
+        if row is not None and relation.type in config.relations:
+            backward = relation.head > relation.tail and relation.type not in config.symmetric
+            yield (2 * row + backward) * len(config.relations) + config.relations.index(relation.type)
+
+
+def collate(
+    examples: Sequence[Example], vocabulary: Vocabulary, config: JointConfig, random: np.random.Generator
+) -> dict[str, Array]:
+    """The arrays that `JointNetwork` takes."""
+    batch = vocabulary.encoder_inputs([e.tokens for e in examples], max(len(e.tokens) for e in examples) + 2)
+    dropout = np.zeros_like(batch["mask"])
+    spans, span_missed, listed, pair_missed = [], [], [], []
+    for row, example in enumerate(examples):
+        dropout[row, 1 : len(example.tokens) + 1] = _WORD_DROPOUT
+        # Hiding names teaches the network to read their context, as it must for names that it never saw.
+        for first, last in example.mentions[:, :2].tolist():
+            dropout[row, first + 1 : last + 2] = _NAME_DROPOUT
+        table, missed = _span_labels(example, config.width)
+        spans.append(np.insert(table, 0, row, 1))
+        span_missed.append(missed)
+        listed.append(np.zeros_like(example.pairs.allowed))
+        listed[-1].flat[example.listed] = True
+        pair_missed.append(np.broadcast_to(example.relations_missed, example.pairs.allowed.shape).copy())
+        pair_missed[-1].flat[example.false] = 0
+    batch["vectors"][random.random(dropout.shape) < dropout] = 0
+    mentions = stack([e.mentions for e in examples])
+    for row, example in enumerate(examples):
+        mentions[row, len(example.mentions) :, ENTITY] = -1
+    return batch | {
+        "spans": np.concatenate(spans),
+        "span_missed": np.concatenate(span_missed),
+        "mentions": mentions,
+        "rows": stack([e.pairs.rows for e in examples]),
+        "slots": stack([e.pairs.slots for e in examples]),
+        "allowed": stack([e.pairs.allowed for e in examples]),
+        "listed": stack(listed),
+        "pair_missed": stack(pair_missed),
+    }
+
+
+def _span_labels(example: Example, widths: int) -> tuple[Array, Array]:
+    """Each candidate span as (first token, width, 1 + type or 0), and its chance per type of being missed."""
+    firsts = np.arange(len(example.tokens))[:, None]
+    first, width = np.nonzero(is_candidate_span(example.tokens, firsts, firsts + np.arange(widths)))
+    labels = np.zeros((len(firsts), widths), np.int64)
+    missed = np.tile(example.entities_missed, (len(firsts), widths, 1))
+    for start, end, kind, _ in example.mentions.tolist():
+        labels[start, end - start : end - start + 1] = kind + 1
+    for start, end, kind, _ in example.false_mentions.tolist():
+        missed[start, end - start : end - start + 1, kind] = 0
+    return np.stack([first, width, labels[first, width]], 1), missed[first, width]

@@ -1,0 +1,84 @@
+"""The candidate spans and pairs of a window. Training and prediction both take them from here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoloom.methods.joint.config import JointConfig
+from ontoloom.runtime.tokens import Array, Tokens
+
+FIRST, LAST, TYPE, ENTITY = range(4)
+"""The columns of a table of mentions, which is sorted by FIRST. FIRST and LAST index tokens."""
+
+_GAP_STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45, 70, 110, 180])
+GAPS = len(_GAP_STEPS) + 1
+SENTENCE_GAPS = 5
+
+# Of two entities' mentions, the closest few pairs carry nearly all the evidence.
+_MENTION_PAIRS = 4
+# Bounds the work on a window that is one long list of names.
+_MAX_MENTIONS_APART = 64
+
+
+def is_candidate_span(tokens: Tokens, first: Array, last: Array) -> Array:
+    """A mention is whole words within one paragraph."""
+    inside = last < len(tokens)
+    last = np.minimum(last, len(tokens) - 1)
+    same_paragraph = tokens.paragraphs[first] == tokens.paragraphs[last]
+    return inside & tokens.opens_word[first] & tokens.closes_word[last] & same_paragraph
+
+
+@dataclass(frozen=True)
+class Pairs:
+    rows: Array
+    """[mention pair, 4]: the earlier mention, the later one, their gap in tokens and in sentences."""
+    slots: Array
+    """[entity pair, 2 directions, _MENTION_PAIRS]: 2 * row, plus 1 if the later mention is the head; or -1."""
+    entities: Array
+    """[entity pair, 2]: the head of direction 0, and its tail."""
+    allowed: Array
+    """[entity pair, 2 directions, relation]: what to score. A symmetric relation has direction 0 only."""
+
+
+def candidate_pairs(tokens: Tokens, mentions: Array, config: JointConfig, allowed: Array) -> Pairs:
+    first, last, kind, entity = mentions.T
+    related = allowed.any(2)
+    order = np.arange(len(mentions))
+    apart = order - order[:, None]
+    sentence = tokens.sentences[first]
+    earlier, later = np.nonzero(
+        (apart > 0)
+        & (apart <= _MAX_MENTIONS_APART)
+        & (entity != entity[:, None])
+        & (sentence - sentence[:, None] <= config.reach)
+        & (related | related.T)[kind[:, None], kind]
+    )
+    gap = first[later] - last[earlier] - 1
+    sentence_gap = sentence[later] - sentence[earlier]
+    low, high = np.minimum(entity[earlier], entity[later]), np.maximum(entity[earlier], entity[later])
+
+    order = np.lexsort((gap, sentence_gap, high, low))
+    opens_pair = (np.diff(low[order], prepend=-1) != 0) | (np.diff(high[order], prepend=-1) != 0)
+    pair = np.cumsum(opens_pair) - 1
+    rank = np.arange(len(order)) - np.flatnonzero(opens_pair)[pair]
+    closest, kept = order[opens_pair], rank < _MENTION_PAIRS
+    order, pair, rank = order[kept], pair[kept], rank[kept]
+
+    slots = np.full((len(closest), 2, _MENTION_PAIRS), -1)
+    forward = 2 * np.arange(len(order)) + (entity[earlier] != low)[order]
+    slots[pair, 0, rank], slots[pair, 1, rank] = forward, forward ^ 1
+    entity_type = np.zeros(entity.max(initial=0) + 1, int)
+    entity_type[entity] = kind
+    heads, tails = entity_type[low[closest]], entity_type[high[closest]]
+    rows = [
+        earlier,
+        later,
+        np.searchsorted(_GAP_STEPS, gap, "right"),
+        np.minimum(sentence_gap, SENTENCE_GAPS - 1),
+    ]
+    return Pairs(
+        rows=np.stack(rows, 1)[order],
+        slots=slots,
+        entities=np.stack([low[closest], high[closest]], 1),
+        allowed=np.stack([allowed[heads, tails], allowed[tails, heads] & config.directed()], 1),
+    )

@@ -1,0 +1,83 @@
+"""Derives a `joint` model's labels and limits from its training data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontoloom.core.document import Document
+from ontoloom.core.names import name_key
+from ontoloom.methods.joint.config import JointConfig
+from ontoloom.methods.joint.examples import mention_table
+from ontoloom.methods.joint.features import ENTITY, FIRST, LAST
+from ontoloom.runtime.tokens import Tokens
+
+_MIN_WINDOW, _MIN_WIDTH, _MAX_WIDTH = 62, 12, 48
+_PEOPLE = re.compile(r"per|pers|peop|people|person|persons", re.IGNORECASE)
+
+
+def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_window: int) -> JointConfig:
+    entity_types = tuple(sorted({e.type for d in documents for e in d.entities or () if e.mentions}))
+    triples, widths, reaches, overlaps = set(), [], [0], 0
+    for document, tokens in zip(documents, tokenised, strict=True):
+        entities = document.entities or []
+        table = mention_table(tokens, entities, entity_types)
+        spans = np.unique(table[:, [FIRST, LAST]], axis=0)
+        widths += (spans[:, 1] - spans[:, 0] + 1).tolist()
+        overlaps += int((spans[1:, 0] <= spans[:-1, 1]).sum())
+        for relation in document.relations or ():
+            heads, tails = (
+                tokens.sentences[table[table[:, ENTITY] == e, FIRST]] for e in (relation.head, relation.tail)
+            )
+            if len(heads) and len(tails):
+                triples.add((entities[relation.head].type, relation.type, entities[relation.tail].type))
+                reaches.append(int(np.abs(heads[:, None] - tails).min()))
+    relations = tuple(sorted({relation for _, relation, _ in triples}))
+    # A window much longer than any training text would be read at positions that were never trained.
+    window = max(int(np.quantile([len(tokens) for tokens in tokenised], 0.999)), _MIN_WINDOW)
+    return JointConfig(
+        entity_types=entity_types,
+        relations=relations,
+        symmetric=tuple(sorted(_symmetric(documents) & set(relations))),
+        triples=tuple(sorted(triples)),
+        window=min(window, max_window),
+        width=int(np.clip(np.quantile(widths or [0], 0.999), _MIN_WIDTH, _MAX_WIDTH)),
+        reach=int(np.quantile(reaches, 0.995, method="higher")),
+        nested=overlaps > 0.01 * len(widths),
+        short_forms=_short_forms(documents, entity_types),
+    )
+
+
+def _symmetric(documents: Sequence[Document]) -> set[str]:
+    """The relations that are marked so, or that are listed both ways nearly every time."""
+    marked = {r.type for document in documents for r in document.relations or () if r.symmetric}
+    listed: Counter[str] = Counter()
+    mirrored: Counter[str] = Counter()
+    for document in documents:
+        links = {(r.head, r.type, r.tail) for r in document.relations or ()}
+        listed.update(kind for _, kind, _ in links)
+        mirrored.update(kind for head, kind, tail in links if (tail, kind, head) in links)
+    return marked | {kind for kind, count in listed.items() if count >= 6 and mirrored[kind] >= 0.8 * count}
+
+
+def _short_forms(documents: Sequence[Document], entity_types: Sequence[str]) -> tuple[str, ...]:
+    """The types in which a name's last word, standing alone, is labelled as the same entity."""
+    cases: Counter[str] = Counter()
+    same: Counter[str] = Counter()
+    for document in documents:
+        owners = {
+            (entity.type, name_key(document.text[start:end])): index
+            for index, entity in enumerate(document.entities or ())
+            for start, end in entity.mentions
+        }
+        for (kind, name), owner in owners.items():
+            if " " in name and (short := (kind, name.rpartition(" ")[2])) in owners:
+                cases[kind] += 1
+                same[kind] += owners[short] == owner
+    # Data that never groups mentions says nothing here, but a type's name may.
+    return tuple(
+        kind
+        for kind in entity_types
+        if _PEOPLE.fullmatch(kind) or (cases[kind] >= 20 and same[kind] >= 0.85 * cases[kind])
+    )

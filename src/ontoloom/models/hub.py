@@ -1,0 +1,36 @@
+"""Files from the Hugging Face hub. Whatever is in its cache is used without asking the network."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from ontoloom.core.errors import InputError
+from ontoloom.runtime.privacy import silence_dependencies
+
+T = TypeVar("T")
+
+
+def cached_first(name: str, fetch: Callable[[bool], T]) -> T:
+    """Call `fetch(local_files_only)` on the cache, and on the hub only if that fails."""
+    silence_dependencies()
+    try:
+        return fetch(True)
+    except (OSError, ValueError):
+        pass
+    try:
+        return fetch(False)
+    except Exception as error:
+        # The hub's client passes on the errors of whichever HTTP library it uses, and those share no base.
+        reason = " ".join(str(error).split())[:160] or type(error).__name__
+        raise InputError(
+            f"{name}: cannot be loaded ({reason}). Check the name and the connection."
+        ) from error
+
+
+def hub_file(repository: str, name: str, revision: str | None = None) -> Path:
+    def fetch(local_files_only: bool) -> Path:
+        from huggingface_hub import hf_hub_download
+
+        return Path(hf_hub_download(repository, name, revision=revision, local_files_only=local_files_only))
+
+    return cached_first(repository, fetch)

@@ -1,0 +1,110 @@
+"""Keeps a model to a user's schema, under the user's names."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import product
+
+from msgspec.structs import replace
+
+from ontoloom.core.document import Document, Relation, Triple
+from ontoloom.core.errors import InputError
+from ontoloom.core.schema import EntityType, RelationType, Schema
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Keyed by the model's own names. `problems` names each part of the schema that cannot be extracted."""
+
+    entities: dict[str, str]
+    relations: dict[Triple, RelationType]
+    problems: list[str]
+
+    def apply(self, document: Document) -> Document:
+        found = document.entities or []
+        kept = [index for index, entity in enumerate(found) if entity.type in self.entities]
+        places = {index: place for place, index in enumerate(kept)}
+        relations: dict[tuple[int, int, str], Relation] = {}
+        # Where the schema gives two relations one name, the surer one stands.
+        for relation in sorted(document.relations or (), key=lambda relation: -(relation.score or 0)):
+            if (
+                relation.symmetric
+                and (found[relation.head].type, relation.type, found[relation.tail].type)
+                not in self.relations
+            ):
+                relation = _reversed(relation)
+            wanted = self.relations[found[relation.head].type, relation.type, found[relation.tail].type]
+            symmetric = relation.symmetric or wanted.symmetric
+            head, tail = places[relation.head], places[relation.tail]
+            relations.setdefault(
+                (min(head, tail), max(head, tail), wanted.relation)
+                if symmetric
+                else (head, tail, wanted.relation),
+                replace(relation, head=head, tail=tail, type=wanted.relation, symmetric=symmetric),
+            )
+        return replace(
+            document,
+            entities=[replace(found[index], type=self.entities[found[index].type]) for index in kept],
+            relations=[relations[key] for key in sorted(relations)],
+        )
+
+
+def select(wanted: Schema, known: Schema, model: str) -> Selection:
+    """Raises `InputError` if the model knows none of the schema's entity types."""
+    known_entities = {kind.name for kind in known.entity_types}
+    known_triples = {kind.triple for kind in known.relation_types}
+    known_triples |= {kind.triple[::-1] for kind in known.relation_types if kind.symmetric}
+    known_relations = {relation for _, relation, _ in known_triples}
+    # A schema may list relations alone; their ends are then its entity types.
+    entity_types = wanted.entity_types or [
+        EntityType(name)
+        for name in dict.fromkeys(end for kind in wanted.relation_types for end in kind.triple[::2])
+    ]
+
+    entities, relations, problems = {}, {}, []
+    sources: dict[str, list[str]] = defaultdict(list)
+    for entity in entity_types:
+        source = entity.same_as or entity.name
+        if source not in known_entities:
+            problems.append(f"{model} does not know the entity type {source!r}")
+        elif entities.setdefault(source, entity.name) != entity.name:
+            problems.append(
+                f"{entities[source]!r} and {entity.name!r} both stand for {source!r}; the first is used"
+            )
+        else:
+            sources[entity.name].append(source)
+    if not entities:
+        raise InputError(
+            f"{model} knows none of the schema's entity types ({', '.join(kind.name for kind in entity_types) or 'it lists none'}). "
+            f"It knows {', '.join(sorted(known_entities))}: use those names, or point at them with same_as."
+        )
+
+    # Relation lines may still call a renamed entity type by the model's name.
+    sources = {source: [source] for source in entities} | sources
+    listed = {kind.name for kind in entity_types}
+    for kind in wanted.relation_types:
+        name = kind.same_as or kind.relation
+        triples = known_triples.intersection(
+            product(sources.get(kind.head, ()), [name], sources.get(kind.tail, ()))
+        )
+        relations |= dict.fromkeys(triples, kind)
+        if name not in known_relations:
+            problems.append(f"{model} does not know the relation {name!r}")
+        elif missing := [end for end in (kind.head, kind.tail) if end not in sources]:
+            problems += [
+                f"relations of {end!r} are left out, as entity_types lacks it"
+                for end in missing
+                if end not in listed
+            ]
+        elif not triples:
+            problems.append(f"{model} does not know {name!r} from {kind.head} to {kind.tail}")
+    return Selection(entities, relations, list(dict.fromkeys(problems)))
+
+
+def _reversed(relation: Relation) -> Relation:
+    return replace(
+        relation,
+        head=relation.tail,
+        tail=relation.head,
+        head_mention=relation.tail_mention,
+        tail_mention=relation.head_mention,
+    )

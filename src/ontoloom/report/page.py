@@ -1,0 +1,73 @@
+"""Fills the report's template from a graph."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import jinja2
+
+from ontoloom.core.document import Triple
+from ontoloom.core.files import replacing
+from ontoloom.core.schema import Schema
+from ontoloom.graph.records import Fact, Quote, Statement
+from ontoloom.graph.store import Graph
+from ontoloom.report import drawing
+
+MAX_FACTS, MAX_STATEMENTS, MAX_DRAWN = 3000, 3, 30
+
+_STATIC = Path(__file__).parent / "static"
+_HUES = (212, 28, 145, 330, 268, 52, 185, 0, 95, 240)
+
+
+def write_report(graph: Graph, schema: Schema, path: Path) -> None:
+    facts: dict[Triple, list[Fact]] = {kind.triple: [] for kind in schema.relation_types}
+    for fact in graph.facts(per_type=_share_per_type(schema), statements=MAX_STATEMENTS):
+        facts[fact.head.type, fact.relation, fact.tail.type].append(fact)
+    script = (_STATIC / "report.js").read_text(encoding="utf-8")
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_STATIC),
+        autoescape=True,
+        trim_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    page = templates.get_template("report.html").stream(
+        title=path.stem,
+        counts=graph.counts(),
+        schema=schema,
+        facts=facts,
+        shown=sum(map(len, facts.values())),
+        anchors={triple: f"type-{number}" for number, triple in enumerate(facts)},
+        hues={kind.name: _HUES[at % len(_HUES)] for at, kind in enumerate(schema.entity_types)},
+        picture=drawing.draw(schema.relation_types[:MAX_DRAWN]),
+        layout=drawing,
+        pieces=_pieces,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    with replacing(path) as draft:
+        page.dump(str(draft), encoding="utf-8", errors="replace")
+
+
+def _share_per_type(schema: Schema) -> int:
+    """The most facts per relation type that keep the page within MAX_FACTS; rare types then appear whole."""
+    counts = sorted(kind.count or 0 for kind in schema.relation_types)
+    room = MAX_FACTS
+    for at, count in enumerate(counts):
+        if count > (share := room // (len(counts) - at)):
+            return max(share, 1)
+        room -= count
+    return MAX_FACTS
+
+
+def _pieces(quote: Quote, statement: Statement) -> Iterator[tuple[str, str | None]]:
+    """The quote in pieces, each with the end of the fact that it names, if any."""
+    ends = {
+        role: range(span[0] - quote.start, span[1] - quote.start)
+        for role, span in (("head", statement.head), ("tail", statement.tail))
+        if span
+    }
+    cuts = {min(max(at, 0), len(quote.text)) for span in ends.values() for at in (span.start, span.stop)}
+    for start, stop in pairwise(sorted({0, len(quote.text), *cuts})):
+        yield quote.text[start:stop], next((role for role, span in ends.items() if start in span), None)

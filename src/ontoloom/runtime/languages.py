@@ -1,0 +1,64 @@
+"""Finds the passages that a model cannot read."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from itertools import pairwise
+
+import numpy as np
+import pycld2
+
+from ontoloom.core.document import Unread
+from ontoloom.runtime.tokens import Tokens
+
+_WORD = re.compile(r"[^\W\d_]+")
+_LATIN = re.compile(r"[a-zß-ɏḀ-ỿ]")
+_MIN_LATIN_WORDS = 5
+_MIN_TRAINING_SHARE = 0.03
+
+
+def languages_of(texts: Iterable[str]) -> tuple[str, ...]:
+    """The languages that make up a real part of the texts."""
+    characters: Counter[str] = Counter()
+    for text in texts:
+        for language, share in _shares(text).items():
+            characters[language] += share * len(text)
+    return tuple(
+        name for name, count in characters.most_common() if count >= _MIN_TRAINING_SHARE * characters.total()
+    )
+
+
+def foreign_passages(text: str, tokens: Tokens, known: Collection[str]) -> list[Unread]:
+    """The sentences among `tokens` that are in none of the `known` languages."""
+    span = int(tokens.starts[0]), int(tokens.ends[-1])
+    shares = _shares(text[slice(*span)])
+    if not known or all(language in known for language in shares):
+        return []
+    if not any(language in known for language in shares):
+        return [Unread(span, next(iter(shares)))]
+    passages = []
+    for first, stop in pairwise([0, *np.flatnonzero(np.diff(tokens.sentences)) + 1, len(tokens)]):
+        span = int(tokens.starts[first]), int(tokens.ends[stop - 1])
+        language = next(iter(_shares(text[slice(*span)])), None)
+        if language and language not in known:
+            passages.append(Unread(span, language))
+    return passages
+
+
+def _shares(text: str) -> dict[str, int]:
+    """Percent per language, the largest first; empty when the text is too short to tell."""
+    words = _WORD.findall(text)
+    # Names look foreign in any language, so only words without capitals give evidence.
+    evidence = " ".join(word for word in words if word == word.lower())
+    other_letters = 0 if evidence.isascii() else len(_LATIN.sub("", evidence).replace(" ", ""))
+    # One letter of another script says about as much as a Latin word does.
+    is_other_script = other_letters >= max(4, len(words))
+    if not is_other_script and evidence.count(" ") + 1 < _MIN_LATIN_WORDS:
+        return {}
+    reliable, _, found = pycld2.detect(evidence, isPlainText=True, bestEffort=is_other_script)
+    if not reliable and not is_other_script:
+        return {}
+    # "ChineseT" is Chinese in traditional characters.
+    return {
+        name.replace("ChineseT", "Chinese").title(): share for name, code, share, _ in found if code != "un"
+    }

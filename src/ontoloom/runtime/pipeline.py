@@ -1,0 +1,133 @@
+"""Streams documents through a method's windows, on all cores, in bounded memory and in order."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Generic, Protocol, TypeVar
+
+from msgspec.structs import replace
+
+from ontoloom.core.document import Document, Unread
+from ontoloom.runtime.batches import same_length_batches
+from ontoloom.runtime.languages import foreign_passages
+from ontoloom.runtime.tokens import Tokenizer
+from ontoloom.runtime.windows import Window, cut_windows
+
+T = TypeVar("T")
+
+# Enough windows to find many of one length, and few enough that results appear at once.
+_GROUP_TOKENS_PER_WORKER = 4096
+_GROUP_DOCUMENTS = 2048
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A window, with the text that its offsets point into and the parts of it to leave alone."""
+
+    text: str
+    window: Window
+    unread: Sequence[Unread]
+
+
+class Extractor(Protocol[T]):
+    @property
+    def window(self) -> int: ...
+
+    def read(self, passages: Sequence[Passage]) -> list[T]:
+        """What each passage holds. All have one padded length."""
+
+    def assemble(self, document: Document, findings: Sequence[T]) -> Document:
+        """The document, labelled with the findings of all its windows."""
+
+
+@dataclass
+class _Job(Generic[T]):
+    document: Document
+    unread: list[Unread] = field(default_factory=list)
+    findings: list[T] = field(default_factory=list)
+
+
+@dataclass
+class _Group(Generic[T]):
+    """Windows that are batched together, and the documents whose last window is among them."""
+
+    passages: list[tuple[_Job[T], Passage]] = field(default_factory=list)
+    finished: list[_Job[T]] = field(default_factory=list)
+    batches: list[tuple[list[int], Future[list[T]]]] = field(default_factory=list)
+    tokens: int = 0
+
+
+def run(
+    extractor: Extractor[T],
+    documents: Iterable[Document],
+    *,
+    tokenizer: Tokenizer,
+    languages: Collection[str],
+    workers: int,
+) -> Iterator[Document]:
+    pool = ThreadPoolExecutor(workers)
+    running: deque[_Group[T]] = deque()
+    try:
+        for group in _groups(extractor, documents, tokenizer, languages, workers * _GROUP_TOKENS_PER_WORKER):
+            for batch in same_length_batches([passage.window.tokens for _, passage in group.passages]):
+                group.batches.append(
+                    (batch, pool.submit(extractor.read, [group.passages[i][1] for i in batch]))
+                )
+            running.append(group)
+            # The workers start on this group while the last one is handed out and the next is tokenised.
+            if len(running) > 1:
+                yield from _collect(extractor, running.popleft())
+        while running:
+            yield from _collect(extractor, running.popleft())
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _groups(
+    extractor: Extractor[T],
+    documents: Iterable[Document],
+    tokenizer: Tokenizer,
+    languages: Collection[str],
+    size: int,
+) -> Iterator[_Group[T]]:
+    group: _Group[T] = _Group()
+    for document in documents:
+        job: _Job[T] = _Job(document)
+        for window in cut_windows(tokenizer(document.text), extractor.window):
+            unread = foreign_passages(document.text, window.tokens, languages)
+            job.unread += unread
+            if [passage.span for passage in unread] == [(window.tokens.starts[0], window.tokens.ends[-1])]:
+                continue
+            if group.tokens >= size:
+                yield group
+                group = _Group()
+            group.passages.append((job, Passage(document.text, window, unread)))
+            group.tokens += len(window.tokens)
+        group.finished.append(job)
+        if len(group.finished) >= _GROUP_DOCUMENTS:
+            yield group
+            group = _Group()
+    yield group
+
+
+def _collect(extractor: Extractor[T], group: _Group[T]) -> Iterator[Document]:
+    findings = {
+        i: found for batch, task in group.batches for i, found in zip(batch, task.result(), strict=True)
+    }
+    for index, (job, _) in enumerate(group.passages):
+        job.findings.append(findings[index])
+    for job in group.finished:
+        yield replace(extractor.assemble(job.document, job.findings), unread=_joined(job))
+
+
+def _joined(job: _Job[T]) -> tuple[Unread, ...]:
+    """Overlapping windows report a passage twice, and a paragraph comes as its sentences."""
+    joined: list[Unread] = []
+    for passage in sorted(job.unread, key=lambda passage: passage.span):
+        start, end = passage.span
+        if joined and not job.document.text[joined[-1].span[1] : start].strip():
+            joined[-1] = replace(joined[-1], span=(joined[-1].span[0], max(end, joined[-1].span[1])))
+        else:
+            joined.append(passage)
+    return tuple(joined)

@@ -1,0 +1,8 @@
+"""Switches off the usage reports of dependencies. Each reads its switch when it is first imported."""
+
+import os
+
+
+def silence_dependencies() -> None:
+    os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

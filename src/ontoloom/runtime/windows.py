@@ -1,0 +1,42 @@
+"""Overlapping windows that cover a text of any length."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoloom.runtime.tokens import Array, Tokens
+
+
+@dataclass(frozen=True)
+class Window:
+    """The text's tokens from `offset` on. `owned` holds the rows that it answers for; each has one owner."""
+
+    tokens: Tokens
+    offset: int
+    owned: range
+
+
+def cut_windows(tokens: Tokens, size: int) -> Iterator[Window]:
+    """Windows of at most `size` tokens that overlap by about a quarter, in whole sentences where they fit."""
+    sentences = np.flatnonzero(np.diff(tokens.sentences)) + 1
+    words = np.flatnonzero(tokens.opens_word)
+
+    def cut(low: int, wanted: int, high: int) -> int:
+        """The best place to cut within low..high: before a sentence, else before a word, else anywhere."""
+        for places in (sentences, words):
+            near: Array = places[np.searchsorted(places, low) : np.searchsorted(places, high, "right")]
+            if len(near):
+                return int(near[np.abs(near - wanted).argmin()])
+        return wanted
+
+    start = owned_from = 0
+    while len(tokens) - start > size:
+        end = cut(start + 2 * size // 3, start + size, start + size)
+        following = cut(max(owned_from, start + 1, end - size // 2), end - size // 4, end - size // 8)
+        middle, margin = (following + end) // 2, (end - following) // 4
+        owned_to = cut(following + margin, middle, end - margin)
+        yield Window(tokens[start:end], start, range(owned_from - start, owned_to - start))
+        start, owned_from = following, owned_to
+    if len(tokens):
+        yield Window(tokens[start:], start, range(owned_from - start, len(tokens) - start))

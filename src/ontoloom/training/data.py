@@ -1,0 +1,46 @@
+"""The labelled documents of a run, split into those to learn from and those to choose by."""
+
+import logging
+import random
+from collections.abc import Iterable, Sequence
+
+from ontoloom.core.document import Complete, Document
+from ontoloom.core.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_DEV_SHARE, _MAX_DEV_DOCUMENTS = 0.1, 500
+
+
+def labelled_only(documents: Iterable[Document], role: str) -> list[Document]:
+    everything = list(documents)
+    labelled = [
+        document for document in everything if document.entities is not None and document.text.strip()
+    ]
+    entities = [entity for document in labelled for entity in document.entities or ()]
+    if not any(entity.mentions for entity in entities):
+        raise InputError(
+            f"The {role} data has no entities with offsets. Give document lines with `entities`, "
+            "or a DocRED, PubTator or SpERT file."
+        )
+    if skipped := len(everything) - len(labelled):
+        log.warning("%d of the %s documents have no text or no `entities`, and are left out.", skipped, role)
+    if unplaced := sum(not entity.mentions for entity in entities):
+        log.warning(
+            "%d of the %s entities have no mentions; they and their relations teach nothing.", unplaced, role
+        )
+    return labelled
+
+
+def split_dev(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:
+    """Whole documents go to dev, copies of a text stay together, and exhaustive labels are preferred."""
+    texts = list(dict.fromkeys(document.text for document in documents))
+    if len(texts) < 2:
+        raise InputError("Training needs two or more labelled documents, to learn from and to check on.")
+    random.Random(seed).shuffle(texts)
+    exhaustive = {document.text for document in documents if (document.complete or Complete()).relations}
+    size = min(max(round(_DEV_SHARE * len(texts)), 1), _MAX_DEV_DOCUMENTS)
+    # Only exhaustive labels can show a prediction to be wrong, but training needs its share of them too.
+    candidates = [text for text in texts if text in exhaustive]
+    dev = set(candidates[: min(size, len(candidates) // 2)] or texts[:size])
+    return [d for d in documents if d.text not in dev], [d for d in documents if d.text in dev]

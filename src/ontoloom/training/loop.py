@@ -1,0 +1,176 @@
+"""The one training loop. A method supplies its network, its batches and its dev score."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from ontoloom.core.errors import OntoloomError
+from ontoloom.core.files import replacing
+from ontoloom.runtime.tokens import Array
+from ontoloom.training.settings import Schedule
+
+log = logging.getLogger(__name__)
+
+OnStep = Callable[[int, int], None]
+"""Called with the steps done and the steps in all."""
+
+_WARMUP = 0.08
+_NEW_LAYERS_RATE = 1e-3
+
+
+@dataclass(frozen=True)
+class Task:
+    network: nn.Module
+    """Takes a batch, returns its loss."""
+    pretrained: nn.Module
+    """The part of the network that takes small steps."""
+    lengths: Sequence[int]
+    """Each example's number of tokens."""
+    collate: Callable[[Sequence[int], np.random.Generator], Mapping[str, Array]]
+    dev_score: Callable[[], float]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """`fingerprint` stands for the data and settings; a file with another one is not resumed."""
+
+    path: Path
+    fingerprint: str
+    seconds: float
+
+    def load(self) -> dict[str, Any] | None:
+        if not self.path.is_file():
+            return None
+        state = torch.load(self.path, map_location="cpu", weights_only=True)
+        if state["fingerprint"] == self.fingerprint:
+            return state
+        log.warning("The unfinished run in %s had other data or settings; starting afresh.", self.path.parent)
+        return None
+
+    def save(self, state: Mapping[str, Any]) -> None:
+        with replacing(self.path) as draft:
+            torch.save({"fingerprint": self.fingerprint, **state}, draft)
+
+
+def fit(
+    task: Task, schedule: Schedule, checkpoint: Checkpoint, on_step: OnStep | None = None
+) -> dict[str, Any]:
+    """Train, leave the network on the CPU with its best weights, and return the facts of the run."""
+    state = checkpoint.load()
+    if state:
+        log.info("Resuming from %s.", checkpoint.path.parent)
+    if not state or "optimizer" in state:
+        with _repeatable():
+            state = _train(task, schedule, checkpoint, state, on_step)
+        checkpoint.save(state)
+    task.network.cpu().eval().load_state_dict(state["best_weights"])
+    return state["run"]
+
+
+def _train(
+    task: Task,
+    schedule: Schedule,
+    checkpoint: Checkpoint,
+    state: dict[str, Any] | None,
+    on_step: OnStep | None,
+) -> dict[str, Any]:
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    bfloat16 = (
+        torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    )
+    network = task.network.to(device)
+    pretrained = set(task.pretrained.parameters())
+    rates = schedule.learning_rate, _NEW_LAYERS_RATE
+    groups = [[p for p in network.parameters() if (p in pretrained) == wanted] for wanted in (True, False)]
+    optimizer = torch.optim.AdamW([{"params": group} for group in groups], betas=(0.9, 0.98), fused=True)
+    steps = list(_steps(task.lengths, schedule))
+
+    run: dict[str, Any] = {"device": device.type, "bfloat16": bfloat16, "best_epoch": 0, "best_score": -1.0}
+    done, best_weights = 0, {}
+    if state:
+        network.load_state_dict(state["weights"])
+        optimizer.load_state_dict(state["optimizer"])
+        done, best_weights, run = state["done"], state["best_weights"], state["run"]
+
+    started = saved = time.monotonic()
+    for step in range(done, len(steps)):
+        epoch, examples = steps[step]
+        # Seeding each step by its number makes a resumed run equal to an unbroken one.
+        random = np.random.default_rng([schedule.seed, epoch, step])
+        torch.manual_seed(int(random.integers(2**62)))
+        share = min((step + 1) / (_WARMUP * len(steps)), (1 - step / len(steps)) / (1 - _WARMUP), 1)
+        for group, rate in zip(optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate * share
+        batch = {
+            name: torch.from_numpy(array).to(device) for name, array in task.collate(examples, random).items()
+        }
+        if not network.training:
+            network.train()
+        with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
+            loss = network(batch)
+        loss.backward()
+        nn.utils.clip_grad_norm_(groups[0] + groups[1], 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+
+        if step + 1 == len(steps) or steps[step + 1][0] != epoch:
+            if not loss.isfinite():
+                raise OntoloomError(f"Training diverged in epoch {epoch}. Set a lower learning_rate.")
+            note = ""
+            # While the rate is high the network is never at its best, so scoring it would only cost time.
+            if 2 * epoch > schedule.epochs:
+                network.eval()
+                score = task.dev_score()
+                note = f", dev score {score:.1f}"
+                if score >= run["best_score"]:
+                    run |= {"best_epoch": epoch, "best_score": score}
+                    best_weights = {
+                        name: value.to("cpu", copy=True) for name, value in network.state_dict().items()
+                    }
+            left = (time.monotonic() - started) / (step + 1 - done) * (len(steps) - step - 1)
+            log.info(
+                "Epoch %d of %d%s, %s left.", epoch, schedule.epochs, note, timedelta(seconds=round(left))
+            )
+        if time.monotonic() - saved >= checkpoint.seconds:
+            current = {"weights": network.state_dict(), "optimizer": optimizer.state_dict(), "done": step + 1}
+            checkpoint.save({"best_weights": best_weights, "run": run} | current)
+            saved = time.monotonic()
+        if on_step:
+            on_step(step + 1, len(steps))
+    return {"best_weights": best_weights, "run": run}
+
+
+def _steps(lengths: Sequence[int], schedule: Schedule) -> Iterator[tuple[int, list[int]]]:
+    """Every step's epoch and examples. A batch holds similar lengths, so that little of it is padding."""
+    random = np.random.default_rng(schedule.seed)
+    for epoch in range(1, schedule.epochs + 1):
+        batches: list[list[int]] = [[]]
+        tokens = 0
+        for index in np.argsort(np.array(lengths) * random.uniform(0.92, 1.08, len(lengths))).tolist():
+            if tokens and tokens + lengths[index] / 2 > schedule.batch_tokens:
+                batches.append([])
+                tokens = 0
+            batches[-1].append(index)
+            tokens += lengths[index]
+        for index in random.permutation(len(batches)):
+            yield epoch, batches[index]
+
+
+@contextmanager
+def _repeatable() -> Iterator[None]:
+    """A GPU's fastest kernels add in no fixed order. The caller's own choice is put back afterwards."""
+    before = torch.are_deterministic_algorithms_enabled()
+    torch.use_deterministic_algorithms(before or torch.cuda.is_available())
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(before)
