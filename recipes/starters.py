@@ -72,7 +72,7 @@ def general(data: Path) -> Recipe:
         partial + 2 * revised[100:],
         revised[:100],
         aliases,
-        {"layers": 4, "epochs": 20},
+        {"layers": 4, "epochs": 5, "batch_tokens": 1000, "learning_rate": 3e-4},
         "DocRED (Yao et al. 2019) and Re-DocRED (Tan et al. 2022), both under the MIT licence",
     )
 
@@ -106,7 +106,7 @@ def biomed(data: Path) -> Recipe:
         2 * full + without(bc5cdr("Training", "Development"), held_out + full),
         biored("Dev"),
         BIOMEDICAL_TYPES,
-        {"layers": 4, "epochs": 20},
+        {"layers": 4, "epochs": 8, "batch_tokens": 900, "learning_rate": 3e-4},
         "BioRED (Luo et al. 2022) and BC5CDR (Li et al. 2016), both from NCBI and in the public domain",
     )
 

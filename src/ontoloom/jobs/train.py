@@ -36,7 +36,7 @@ def train(
     if seed < 0:
         raise UsageError(f"The seed is {seed}. Use 0 or more.")
     parsed = Settings.parse(settings or {})
-    if missing := [name for name in ("torch", "transformers", "nncf") if not find_spec(name)]:
+    if missing := [name for name in ("torch", "transformers", "onnxscript") if not find_spec(name)]:
         raise OntoloomError(f"Training needs {', '.join(missing)}. In a clone, run: pip install '.[train]'")
 
     aliases = {} if start is None else read_manifest(locate(start)).aliases

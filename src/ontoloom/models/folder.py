@@ -21,7 +21,7 @@ from ontoloom.runtime.tokens import Tokenizer
 FORMAT_VERSION = 1
 MANIFEST, CARD, TOKENIZER = "model.json", "README.md", "tokenizer.json"
 WORDS, WEIGHTS, DIFFERENCE = "words.safetensors", "weights.safetensors", "difference.safetensors"
-GRAPH_FILES = tuple(f"{graph}.{suffix}" for graph in GRAPHS for suffix in ("xml", "bin"))
+GRAPH_FILES = {graph: f"{graph}.onnx" for graph in GRAPHS}
 
 STARTERS = Path(__file__).parent / "starters"
 STARTER_NAMES = ("general", "biomed")
@@ -64,7 +64,7 @@ def locate(model: PathLike) -> Path:
     # A mistyped path to a folder that is plainly local must not be sent to the hub as a name.
     if isinstance(model, str) and _REPOSITORY.fullmatch(model) and not path.parent.exists():
         folder = hub_file(model, MANIFEST).parent
-        for name in (TOKENIZER, WORDS, WEIGHTS, *GRAPH_FILES):
+        for name in (TOKENIZER, WORDS, WEIGHTS, *GRAPH_FILES.values()):
             hub_file(model, name, revision=folder.name)
         return folder
     raise InputError(

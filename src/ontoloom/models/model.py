@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
 from ontoloom.core.schema import EntityType, RelationType, Schema
-from ontoloom.methods.joint.decoding import GRAPHS, JointExtractor
-from ontoloom.models.folder import Manifest, locate, read_manifest, read_vocabulary
+from ontoloom.methods.joint.decoding import JointExtractor
+from ontoloom.models.folder import GRAPH_FILES, Manifest, locate, read_manifest, read_vocabulary
 from ontoloom.models.selection import Selection, select
 from ontoloom.runtime import pipeline
 from ontoloom.runtime.batches import Vocabulary
@@ -94,7 +94,7 @@ def load(model: PathLike = "general") -> Model:
     """A model by a starter's name, its folder, or its Hugging Face repository."""
     folder = locate(model)
     manifest = read_manifest(folder)
-    graphs = {graph: CompiledGraph(folder / f"{graph}.xml") for graph in GRAPHS}
+    graphs = {graph: CompiledGraph(folder / file) for graph, file in GRAPH_FILES.items()}
     # The name goes into graphs and reports, which get shared: a folder's path should not.
     name = folder.resolve().name if folder == Path(model) else str(model)
     return Model(name, manifest, read_vocabulary(folder, manifest), graphs, usable_cores())

@@ -1,17 +1,14 @@
-"""Runs a compiled network with OpenVINO, from any number of threads."""
+"""Runs a compiled network with ONNX Runtime, from any number of threads."""
 
 import os
-import threading
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from ontoloom.core.errors import InputError
 from ontoloom.runtime.privacy import silence_dependencies
 from ontoloom.runtime.tokens import Array
 
-Graph = Callable[[Mapping[str, Array]], tuple[Array, ...]]
+Graph = Callable[[Mapping[str, Array]], Sequence[Array]]
 """One stage of a network, compiled or not: named arrays in, arrays out."""
 
 
@@ -19,33 +16,25 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@cache
-def _core() -> Any:
-    silence_dependencies()
-    import openvino
-
-    return openvino.Core()
-
-
 class CompiledGraph:
     def __init__(self, path: Path) -> None:
-        # One thread per call scales best, and float32 between the int8 products gives every CPU the same sums.
-        settings = {
-            "NUM_STREAMS": usable_cores(),
-            "INFERENCE_NUM_THREADS": usable_cores(),
-            "ENABLE_CPU_PINNING": False,
-            "INFERENCE_PRECISION_HINT": "f32",
-        }
-        try:
-            self._model = _core().compile_model(path, "CPU", settings)
-        except RuntimeError as error:
-            raise InputError(f"{path}: missing or damaged. Copy the model's folder again.") from error
-        self._lock = threading.Lock()
-        self._idle: list[Any] = []
+        silence_dependencies()
+        import onnxruntime
 
-    def __call__(self, inputs: Mapping[str, Array]) -> tuple[Array, ...]:
-        with self._lock:
-            request = self._idle.pop() if self._idle else self._model.create_infer_request()
-        outputs = request.infer(inputs, share_inputs=True).to_tuple()
-        self._idle.append(request)
-        return outputs
+        options = onnxruntime.SessionOptions()
+        # A window per core scales better than all cores on one window, and adds in a fixed order.
+        options.intra_op_num_threads = 1
+        # A memory plan is kept for each shape seen, and nearly every window has another.
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        try:
+            # The fused form of a residual sum and its normalisation takes four times as long as the two.
+            self._session = onnxruntime.InferenceSession(
+                path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            )
+        except Exception as error:
+            # ONNX Runtime's errors share no base class.
+            raise InputError(f"{path}: missing or damaged. Copy the model's folder again.") from error
+
+    def __call__(self, inputs: Mapping[str, Array]) -> Sequence[Array]:
+        return self._session.run(None, inputs)

@@ -35,7 +35,7 @@ class Extractor(Protocol[T]):
     def window(self) -> int: ...
 
     def read(self, passages: Sequence[Passage]) -> list[T]:
-        """What each passage holds. All have one padded length."""
+        """What each passage holds. All have one length."""
 
     def assemble(self, document: Document, findings: Sequence[T]) -> Document:
         """The document, labelled with the findings of all its windows."""

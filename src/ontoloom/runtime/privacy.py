@@ -4,5 +4,5 @@ import os
 
 
 def silence_dependencies() -> None:
-    os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

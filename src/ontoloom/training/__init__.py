@@ -2,5 +2,5 @@
 
 from ontoloom.runtime.privacy import silence_dependencies
 
-# The modules here import NNCF, OpenVINO and the hub's client at once, so this cannot wait for a call.
+# The modules here import the hub's client at once, so this cannot wait for a call.
 silence_dependencies()

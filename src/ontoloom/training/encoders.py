@@ -37,7 +37,7 @@ class Encoder:
     @property
     def max_window(self) -> int:
         """Positions, less those of the two special tokens; attention over more than 512 is too slow."""
-        return min(self.source.config.get("max_position_embeddings", 512), 512) // 4 * 4 - 2
+        return min(self.source.config.get("max_position_embeddings", 512), 512) - 2
 
 
 def load_encoder(name: str, layers: int | None = None, revision: str | None = None) -> Encoder:

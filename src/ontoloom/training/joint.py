@@ -4,7 +4,6 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from msgspec.structs import replace
 from torch import nn
@@ -101,11 +100,7 @@ def prepare(
     return JointRun(model, network, examples, task)
 
 
-def stage_inputs(run: JointRun) -> tuple[list[dict[str, Array]], dict[str, Array]]:
-    """For compiling: unpadded windows from all over the training data, and one input of the pair stage."""
+def calibration_inputs(run: JointRun) -> list[dict[str, Array]]:
+    """Windows from all over the training data, to fix the ranges of int8."""
     sample = run.examples[:: max(1, len(run.examples) // _CALIBRATION_WINDOWS)]
-    windows = [run.model.vocabulary.encoder_inputs([e.tokens], len(e.tokens) + 2) for e in sample]
-    batch = run.task.collate([0], np.random.default_rng(0))
-    _, states, context = run.model.graphs["spans"]({name: batch[name] for name in windows[0]})
-    pair_inputs = {name: batch[name] for name in ("mask", "mentions", "rows", "slots")}
-    return windows, {"states": states, "context": context} | pair_inputs
+    return [run.model.vocabulary.encoder_inputs([example.tokens]) for example in sample]

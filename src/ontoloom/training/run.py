@@ -13,14 +13,15 @@ from msgspec.structs import replace
 
 from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
-from ontoloom.models.folder import Manifest, write_manifest
+from ontoloom.models.folder import GRAPH_FILES, Manifest, write_manifest
 from ontoloom.models.model import load
 from ontoloom.runtime.languages import languages_of
 from ontoloom.training import saving
 from ontoloom.training.calibration import calibrated, dev_scores
-from ontoloom.training.compiling import write_float, write_int8
-from ontoloom.training.joint import JointRun, prepare, stage_inputs
+from ontoloom.training.compiling import drop_masking, write_onnx
+from ontoloom.training.joint import JointRun, calibration_inputs, prepare
 from ontoloom.training.loop import Checkpoint, OnStep, fit
+from ontoloom.training.quantising import quantised
 from ontoloom.training.settings import Schedule, Settings
 
 log = logging.getLogger(__name__)
@@ -71,20 +72,21 @@ def train_model(
 
 def _compile(run: JointRun, dev: Sequence[Document], draft: Path) -> Manifest:
     """Write the int8 network; if it is worse on dev than the float one, write that instead."""
-    windows, pair_inputs = stage_inputs(run)
-    write_float(run.network.pairs, pair_inputs, draft / "pairs.xml")
-    write_int8(run.network.spans, windows, draft / "spans.xml")
+    drop_masking(run.network.spans.encoder)
+    examples = run.network.example_inputs()
+    spans = examples["spans"], draft / GRAPH_FILES["spans"]
+    write_onnx(run.network.pairs, examples["pairs"], draft / GRAPH_FILES["pairs"])
+    write_onnx(quantised(run.network.spans, calibration_inputs(run)), *spans)
     write_manifest(draft, run.model.manifest)
     f1 = {}
     for precision, model in (("float32", run.model), ("int8", load(draft))):
         scores = dev_scores(model, dev)
         f1[precision] = {"mentions": round(scores.mentions.f1, 2), "relations": round(scores.relations.f1, 2)}
         log.info("F1 on dev in %s: mentions %.1f, relations %.1f.", precision, *f1[precision].values())
-    del model
     manifest = replace(run.model.manifest, training={"dev_f1": f1})
     loss = max(f1["float32"][name] - f1["int8"][name] for name in f1["int8"])
     if loss <= MAX_INT8_LOSS:
         return replace(manifest, precision="int8")
     log.warning("int8 loses %.1f points of F1 on dev, so the model keeps float32, which is slower.", loss)
-    write_float(run.network.spans, windows[0], draft / "spans.xml")
+    write_onnx(run.network.spans, *spans)
     return manifest

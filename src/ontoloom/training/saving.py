@@ -68,7 +68,7 @@ def write_starter(source: Path, name: str, *, aliases: Mapping[str, str], credit
     )
     folder = files.STARTERS / name
     folder.mkdir(parents=True, exist_ok=True)
-    for file in files.GRAPH_FILES:
+    for file in files.GRAPH_FILES.values():
         shutil.copyfile(source / file, folder / file)
     write_difference(folder, starter, read_weights(source, manifest))
     describe(folder, name, starter)

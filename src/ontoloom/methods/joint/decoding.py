@@ -12,7 +12,7 @@ from ontoloom.core.names import is_abbreviation
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.features import FIRST, LAST, candidate_pairs, is_candidate_span
 from ontoloom.methods.joint.grouping import Mention, group_mentions
-from ontoloom.runtime.batches import Vocabulary, padded_length
+from ontoloom.runtime.batches import Vocabulary
 from ontoloom.runtime.compiled import Graph
 from ontoloom.runtime.pipeline import Passage
 from ontoloom.runtime.tokens import Array, Tokens
@@ -48,12 +48,11 @@ class JointExtractor:
 
     def read(self, passages: Sequence[Passage]) -> list[Findings]:
         windows = [passage.window.tokens for passage in passages]
-        inputs = self.vocabulary.encoder_inputs(windows, padded_length(windows[0]))
-        logits, states, context = self.graphs["spans"](inputs)
+        logits, states, context = self.graphs["spans"](self.vocabulary.encoder_inputs(windows))
         findings = []
         for row, passage in enumerate(passages):
             mentions, table = self._mentions(passage, logits[row])
-            encoded = {"states": states[row], "context": context[row], "mask": inputs["mask"][row]}
+            encoded = {"states": states[row], "context": context[row]}
             owned = [
                 m
                 for m, first in zip(mentions, table[:, FIRST].tolist(), strict=True)

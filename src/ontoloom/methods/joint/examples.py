@@ -133,7 +133,8 @@ def collate(
     examples: Sequence[Example], vocabulary: Vocabulary, config: JointConfig, random: np.random.Generator
 ) -> dict[str, Array]:
     """The arrays that `JointNetwork` takes."""
-    batch = vocabulary.encoder_inputs([e.tokens for e in examples], max(len(e.tokens) for e in examples) + 2)
+    batch = vocabulary.encoder_inputs([e.tokens for e in examples])
+    batch["mask"] = stack([np.ones(len(e.tokens) + 2, np.float32) for e in examples])
     dropout = np.zeros_like(batch["mask"])
     spans, span_missed, listed, pair_missed = [], [], [], []
     for row, example in enumerate(examples):

@@ -15,7 +15,7 @@ GAPS = len(_GAP_STEPS) + 1
 SENTENCE_GAPS = 5
 
 # Of two entities' mentions, the closest few pairs carry nearly all the evidence.
-_MENTION_PAIRS = 4
+MENTION_PAIRS = 4
 # Bounds the work on a window that is one long list of names.
 _MAX_MENTIONS_APART = 64
 
@@ -33,7 +33,7 @@ class Pairs:
     rows: Array
     """[mention pair, 4]: the earlier mention, the later one, their gap in tokens and in sentences."""
     slots: Array
-    """[entity pair, 2 directions, _MENTION_PAIRS]: 2 * row, plus 1 if the later mention is the head; or -1."""
+    """[entity pair, 2 directions, MENTION_PAIRS]: 2 * row, plus 1 if the later mention is the head; or -1."""
     entities: Array
     """[entity pair, 2]: the head of direction 0, and its tail."""
     allowed: Array
@@ -61,10 +61,10 @@ def candidate_pairs(tokens: Tokens, mentions: Array, config: JointConfig, allowe
     opens_pair = (np.diff(low[order], prepend=-1) != 0) | (np.diff(high[order], prepend=-1) != 0)
     pair = np.cumsum(opens_pair) - 1
     rank = np.arange(len(order)) - np.flatnonzero(opens_pair)[pair]
-    closest, kept = order[opens_pair], rank < _MENTION_PAIRS
+    closest, kept = order[opens_pair], rank < MENTION_PAIRS
     order, pair, rank = order[kept], pair[kept], rank[kept]
 
-    slots = np.full((len(closest), 2, _MENTION_PAIRS), -1)
+    slots = np.full((len(closest), 2, MENTION_PAIRS), -1)
     forward = 2 * np.arange(len(order)) + (entity[earlier] != low)[order]
     slots[pair, 0, rank], slots[pair, 1, rank] = forward, forward ^ 1
     entity_type = np.zeros(entity.max(initial=0) + 1, int)

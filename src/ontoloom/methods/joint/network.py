@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ontoloom.methods.joint.config import JointConfig
-from ontoloom.methods.joint.features import GAPS, SENTENCE_GAPS
+from ontoloom.methods.joint.features import GAPS, MENTION_PAIRS, SENTENCE_GAPS
 from ontoloom.runtime.tokens import SHAPES
 
 _NEVER = -1e4
@@ -45,10 +45,11 @@ class Spans(nn.Module):
         self.width_score = nn.Parameter(torch.full((self.width, self.types), -3.0))
         self.context = nn.Linear(size, _KEY + 2 * _VALUE)
 
-    def forward(self, vectors: Tensor, shapes: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(
+        self, vectors: Tensor, shapes: Tensor, mask: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """Span logits [B, L - 1, W, T] against "no mention", by first token; then what `Pairs` reads."""
-        visible = (1 - mask[:, None, None, :]) * _NEVER
-        encoded = self.encoder(inputs_embeds=vectors + 0.2 * self.shape(shapes), attention_mask=visible)
+        encoded = self.encoder(inputs_embeds=vectors + 0.2 * self.shape(shapes), attention_mask=mask)
         states = self.dropout(encoded[0])
         scores = self.token_scores(functional.gelu(self.hidden(states))).float()[:, 1:]
         opens, closes, inside, query, key, joins = scores.split([self.types] * 3 + [_BOUNDARY] * 2 + [1], -1)
@@ -91,7 +92,13 @@ class Pairs(nn.Module):
         nn.init.constant_(self.relation.bias, -4.0)
 
     def forward(
-        self, states: Tensor, context: Tensor, mask: Tensor, mentions: Tensor, rows: Tensor, slots: Tensor
+        self,
+        states: Tensor,
+        context: Tensor,
+        mentions: Tensor,
+        rows: Tensor,
+        slots: Tensor,
+        mask: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
         """Logits per entity pair [B, G, 2, R] and per directed mention pair [B, 2P, R]."""
         first, last, kind, entity = mentions.unbind(-1)
@@ -114,7 +121,9 @@ class Pairs(nn.Module):
 
         offset = (past_first.clamp(max=0) + past_last.clamp(min=0)).clamp(-_OFFSETS, _OFFSETS) + _OFFSETS
         attention = self.query(mention) @ key.transpose(1, 2) * _KEY**-0.5
-        attention = attention + 4 * self.offset(offset)[..., 0] + (1 - mask[:, None]) * _NEVER
+        attention = attention + 4 * self.offset(offset)[..., 0]
+        if mask is not None:
+            attention = attention + (1 - mask[:, None]) * _NEVER
         shared = (_pick(attention, earlier) + _pick(attention, later)).softmax(-1) @ value
         is_between = _pick((past_last > 0).float(), earlier) * _pick((past_first < 0).float(), later)
         # A smooth maximum that is one matrix product.
@@ -142,6 +151,16 @@ class JointNetwork(nn.Module):
         self.spans = Spans(encoder, size, config)
         self.pairs = Pairs(size, config)
 
+    def example_inputs(self) -> dict[str, dict[str, Tensor]]:
+        """Inputs to export each stage with. Prediction pads nothing, and scores pairs a window at a time."""
+        size = self.spans.shape.embedding_dim
+        indices = {"mentions": (1, 3, 4), "rows": (1, 5, 4), "slots": (1, 6, 2, MENTION_PAIRS)}
+        return {
+            "spans": {"vectors": torch.zeros(2, 9, size), "shapes": torch.zeros(2, 9, dtype=torch.long)},
+            "pairs": {"states": torch.zeros(1, 9, size), "context": torch.zeros(1, 9, _KEY + 2 * _VALUE)}
+            | {name: torch.zeros(shape, dtype=torch.long) for name, shape in indices.items()},
+        }
+
     def forward(self, batch: Mapping[str, Tensor]) -> Tensor:
         """The loss per token. An unlisted label may be true and merely missed, at the rate `*_missed`."""
         span_logits, states, context = self.spans(batch["vectors"], batch["shapes"], batch["mask"])
@@ -153,7 +172,7 @@ class JointNetwork(nn.Module):
             (logits + functional.pad(_log(batch["span_missed"]), (1, 0))).logsumexp(-1),
         )
         logits, _ = self.pairs(
-            states, context, batch["mask"], batch["mentions"], batch["rows"], batch["slots"]
+            states, context, batch["mentions"], batch["rows"], batch["slots"], batch["mask"]
         )
         pair_loss = functional.softplus(logits) - torch.where(
             batch["listed"], logits, functional.softplus(logits + _log(batch["pair_missed"]))
