@@ -24,7 +24,13 @@ def drop_masking(encoder: Any) -> None:
 
 
 def _unmasked_attention(
-    _: nn.Module, query: Tensor, key: Tensor, value: Tensor, *__: Any, scaling: float | None = None, **___: Any
+    _: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    *__: Any,
+    scaling: float | None = None,
+    **___: Any,
 ) -> tuple[Tensor, None]:
     scores = query * (scaling or query.shape[-1] ** -0.5) @ key.transpose(2, 3)
     return (scores.softmax(-1) @ value).transpose(1, 2), None

@@ -1,8 +1,8 @@
 """Labelled documents as training windows, and those as batches."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ _ASSUMED_MISSED = 0.5
 _LEAST_MISSED = 0.05
 _WORD_DROPOUT = 0.05
 _NAME_DROPOUT = 0.15
+_SUBSTITUTION = 0.3
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,37 @@ def _cells(pairs: Pairs, relations: Iterable[Relation], config: JointConfig) -> 
         if row is not None and relation.type in config.relations:
             backward = relation.head > relation.tail and relation.type not in config.symmetric
             yield (2 * row + backward) * len(config.relations) + config.relations.index(relation.type)
+
+
+def stand_ins(examples: Sequence[Example]) -> dict[tuple[int, int], list[Tokens]]:
+    """The distinct names in the data, by type and number of tokens."""
+    names: dict[tuple[int, int], dict[bytes, Tokens]] = {}
+    for example in examples:
+        for first, last, kind, _ in example.mentions.tolist():
+            name = example.tokens[first : last + 1]
+            names.setdefault((kind, len(name)), {})[name.ids.tobytes()] = name
+    return {key: list(distinct.values()) for key, distinct in names.items()}
+
+
+def with_other_names(
+    example: Example, names: Mapping[tuple[int, int], Sequence[Tokens]], random: np.random.Generator
+) -> Example:
+    """Some entities get another name of their type and length, so that a fact must be read, not recalled."""
+    tokens = replace(example.tokens, ids=example.tokens.ids.copy(), shapes=example.tokens.shapes.copy())
+    opens_word, closes_word = tokens.opens_word.copy(), tokens.closes_word.copy()
+    first, last, _, entity = example.mentions.T
+    # A name that is repeated, or that overlaps another, would have to change in both places.
+    is_alone = ((entity == entity[:, None]) | ((first <= last[:, None]) & (last >= first[:, None]))).sum(
+        1
+    ) == 1
+    for start, end, kind, _ in example.mentions[
+        is_alone & (random.random(len(first)) < _SUBSTITUTION)
+    ].tolist():
+        candidates = names[kind, end - start + 1]
+        name, rows = candidates[random.integers(len(candidates))], slice(start, end + 1)
+        tokens.ids[rows], tokens.shapes[rows] = name.ids, name.shapes
+        opens_word[rows], closes_word[rows] = name.opens_word, name.closes_word
+    return replace(example, tokens=replace(tokens, opens_word=opens_word, closes_word=closes_word))
 
 
 def collate(

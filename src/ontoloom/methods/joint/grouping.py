@@ -9,6 +9,8 @@ from ontoloom.core.names import is_abbreviation, name_key
 
 _OPENING = re.compile(r"\s*[(\[（]\s*[\"“]?")
 _CLOSING = re.compile(r"[\"”]?\s*[)\]）,;]")
+# In a directory of Smiths, no short form is safe, and comparing them all would take quadratic time.
+_MAX_NAMESAKES = 50
 _MINOR_WORDS = frozenset({"of", "the", "and", "for", "in", "on", "de"})
 
 
@@ -24,9 +26,21 @@ def group_mentions(text: str, mentions: Sequence[Mention], short_forms: Collecti
     names = [text[mention.start : mention.end] for mention in mentions]
     keys = [(mention.type, name_key(name)) for mention, name in zip(mentions, names, strict=True)]
     firsts: dict[tuple[str, str], int] = {}
-    for index, key in enumerate(keys):
-        firsts.setdefault(key, index)
-    parents = [firsts[key] for key in keys]
+    by_initials, by_last_word = defaultdict(list), defaultdict(list)
+    # Once a second Bohr has been named in full, "Bohr" is no longer the name that it was before.
+    surnames: dict[tuple[str, str, bool], list[int]] = defaultdict(list)
+    parents = []
+    for index, (kind, name) in enumerate(keys):
+        words = name.split()
+        if firsts.setdefault((kind, name), index) == index and len(words) > 1:
+            by_initials[kind, "".join(word[0] for word in words if word not in _MINOR_WORDS)].append(index)
+            by_last_word[kind, words[-1]].append(index)
+        if kind in short_forms and len(words) == 1:
+            uses = surnames[kind, name, len(by_last_word[kind, name]) > 1]
+            uses.append(index)
+            parents.append(uses[0])
+        else:
+            parents.append(firsts[kind, name])
 
     def root(index: int) -> int:
         while parents[index] != index:
@@ -47,15 +61,6 @@ def group_mentions(text: str, mentions: Sequence[Mention], short_forms: Collecti
                 join(short, long)
                 defined.add(keys[short])
 
-    by_initials, by_last_word = defaultdict(list), defaultdict(list)
-    for (kind, name), index in firsts.items():
-        words = name.split()
-        if len(words) > 1:
-            by_initials[kind, "".join(word[0] for word in words if word not in _MINOR_WORDS)].append(index)
-            by_last_word[kind, words[-1]].append(index)
-        if kind not in short_forms and len(name) > 3 and (kind, name + "s") in firsts:
-            join(index, firsts[kind, name + "s"])
-
     def join_if_unambiguous(index: int, candidates: list[int]) -> None:
         if len({root(candidate) for candidate in candidates}) == 1:
             join(index, candidates[0])
@@ -63,10 +68,17 @@ def group_mentions(text: str, mentions: Sequence[Mention], short_forms: Collecti
     # Longer names first, so that "Curie" sees "Marie Curie" and "Marie Salomea Curie" as one already.
     for (kind, name), index in sorted(firsts.items(), key=lambda item: -len(item[0][1])):
         if is_abbreviation(names[index]) and keys[index] not in defined:
-            join_if_unambiguous(index, by_initials.get((kind, name), []))
-        if kind in short_forms:
-            namesakes = by_last_word.get((kind, name.rpartition(" ")[2]), [])
-            join_if_unambiguous(index, [other for other in namesakes if _shortens(name, keys[other][1])])
+            join_if_unambiguous(index, by_initials[kind, name])
+        if kind not in short_forms and len(name) > 3 and (kind, name + "s") in firsts:
+            join(index, firsts[kind, name + "s"])
+        if kind in short_forms and " " in name:
+            namesakes = by_last_word[kind, name.rpartition(" ")[2]]
+            if len(namesakes) <= _MAX_NAMESAKES:
+                join_if_unambiguous(index, [other for other in namesakes if _shortens(name, keys[other][1])])
+    for (kind, name, is_shared), uses in surnames.items():
+        namesakes = by_last_word[kind, name][: None if is_shared else 1]
+        # In "Curie's husband, Pierre Curie", the surname is someone else's: a short form follows the full name.
+        join_if_unambiguous(uses[0], [other for other in namesakes if other < uses[-1]])
 
     numbers: dict[int, int] = {}
     return [numbers.setdefault(root(index), len(numbers)) for index in range(len(mentions))]

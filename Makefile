@@ -1,0 +1,26 @@
+PYTHON ?= python3
+
+.PHONY: demo test setup
+
+# The demo has an environment of its own, which shows that it needs no PyTorch.
+demo: .venv-demo/ready
+	.venv-demo/bin/ontoloom build demo/texts -o demo/output/graph.db
+
+test: setup
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+	.venv/bin/pytest
+
+setup: .venv/ready
+
+.venv-demo/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-demo
+	.venv-demo/bin/pip install --quiet --editable .
+	touch $@
+
+.venv/ready: pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --requirement requirements-dev.txt
+	touch $@

@@ -1,0 +1,88 @@
+"""Speed and memory of whole processes, as ratios to the baseline on a sample of the same texts.
+
+python benchmarks/speed.py DATA [abstracts] [sentences] [book] [--model M]
+
+Run it on an idle Linux machine, after each model has been used once, so that no download is timed.
+"""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import ontoloom
+from ontoloom import Document
+
+SAMPLE_WORDS = 12_000
+IN_PYTHON = (
+    "import ontoloom, sys; sum(1 for _ in ontoloom.load(sys.argv[1]).stream(ontoloom.read(sys.argv[2])))"
+)
+
+# Per workload: the model, the files whose texts it reads, and whether they are joined into one document.
+WORKLOADS = {
+    "abstracts": ("biomed", "bc5cdr/CDR_*Set.PubTator.txt", False),
+    "sentences": ("general", "webnlg-types/train.jsonl", False),
+    "book": ("general", "redocred/*_revised.json", True),
+}
+
+
+def write(path: Path, texts: list[str]) -> str:
+    path.write_text("".join(Document(text).to_json() + "\n" for text in texts), encoding="utf-8")
+    return str(path)
+
+
+def baseline(texts: list[str], work: Path) -> float:
+    size = SAMPLE_WORDS * len(texts) // sum(len(text.split()) for text in texts)
+    sample = write(work / "sample.jsonl", random.Random(0).sample(texts, size))
+    return float(subprocess.check_output([sys.executable, Path(__file__).with_name("baseline.py"), sample]))
+
+
+def measure(arguments: list[str]) -> tuple[float, float]:
+    """A new process's seconds, and its peak memory in MB."""
+    started = time.perf_counter()
+    with tempfile.TemporaryFile() as messages:
+        process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=messages)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            messages.seek(0)
+            print(f"{arguments[:3]} reported: {messages.read(600).decode(errors='replace')}", file=sys.stderr)
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("names", nargs="*", help="default: all")
+    parser.add_argument("--model", help="in place of each workload's starter")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(WORKLOADS):
+        parser.error(f"no workload is named {', '.join(unknown)}")
+    print("| Workload | Words | Through | Seconds | Words/s | Baseline words/s | Ratio | Peak MB |")
+    print("|---|---|---|---|---|---|---|---|")
+    for name in options.names or WORKLOADS:
+        starter, pattern, joined = WORKLOADS[name]
+        model = options.model or starter
+        texts = [document.text for document in ontoloom.read(*sorted(options.data.glob(pattern)))]
+        words = sum(len(text.split()) for text in texts)
+        with tempfile.TemporaryDirectory() as folder:
+            work = Path(folder)
+            base = baseline(texts, work)
+            source = write(work / "texts.jsonl", ["\n\n".join(texts)] if joined else texts)
+            for through, arguments in {
+                "extract": ["-m", "ontoloom", "extract", source, "--model", model, "-o", f"{work}/out.jsonl"],
+                "build": ["-m", "ontoloom", "build", source, "--model", model, "-o", f"{work}/graph.db"],
+                "Python": ["-c", IN_PYTHON, model, source],
+            }.items():
+                seconds, megabytes = measure(arguments)
+                figures = (
+                    f"{seconds:.1f} | {words / seconds:,.0f} | {base:.0f} | {words / seconds / base:.1f}"
+                )
+                print(f"| {name} | {words:,} | {through} | {figures} | {megabytes:.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
