@@ -18,9 +18,7 @@ import ontoloom
 from ontoloom import Document
 
 SAMPLE_WORDS = 12_000
-IN_PYTHON = (
-    "import ontoloom, sys; sum(1 for _ in ontoloom.load(sys.argv[1]).stream(ontoloom.read(sys.argv[2])))"
-)
+IN_PYTHON = "import ontoloom, sys; sum(1 for _ in ontoloom.load(sys.argv[1]).stream(ontoloom.read(sys.argv[2])))"
 
 # Per workload: the model, the files whose texts it reads, and whether they are joined into one document.
 WORKLOADS = {
@@ -78,9 +76,7 @@ def main() -> None:
                 "Python": ["-c", IN_PYTHON, model, source],
             }.items():
                 seconds, megabytes = measure(arguments)
-                figures = (
-                    f"{seconds:.1f} | {words / seconds:,.0f} | {base:.0f} | {words / seconds / base:.1f}"
-                )
+                figures = f"{seconds:.1f} | {words / seconds:,.0f} | {base:.0f} | {words / seconds / base:.1f}"
                 print(f"| {name} | {words:,} | {through} | {figures} | {megabytes:.0f} |", flush=True)
 
 

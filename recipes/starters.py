@@ -75,9 +75,7 @@ def single_sentences(documents: list[Document]) -> list[Document]:
             continue
         start, end = sentence = choose(sentences)
         entities = [
-            replace(
-                e, mentions=tuple((a - start, b - start) for a, b in e.mentions if start <= a and b <= end)
-            )
+            replace(e, mentions=tuple((a - start, b - start) for a, b in e.mentions if start <= a and b <= end))
             for e in document.entities or ()
         ]
         places = {old: new for new, old in enumerate(at for at, e in enumerate(entities) if e.mentions)}
@@ -109,7 +107,7 @@ def general(data: Path) -> Recipe:
         documents + single_sentences(2 * documents),
         revised[:100],
         aliases,
-        {"layers": 3, "epochs": 15, "batch_tokens": 4000, "learning_rate": 3e-4},
+        {"layers": 3, "epochs": 15, "batch_tokens": 4000, "learning_rate": 3e-4, "recall_weight": 0.5},
         "DocRED (Yao et al. 2019) and Re-DocRED (Tan et al. 2022), both under the MIT licence",
     )
 
@@ -132,9 +130,7 @@ def biomed(data: Path) -> Recipe:
         return read(data / f"biored/{split}.PubTator", aliases=BIOMEDICAL_TYPES)
 
     def bc5cdr(*splits: str) -> list[Document]:
-        return read(
-            *(data / f"bc5cdr/CDR_{split}Set.PubTator.txt" for split in splits), aliases=BIOMEDICAL_TYPES
-        )
+        return read(*(data / f"bc5cdr/CDR_{split}Set.PubTator.txt" for split in splits), aliases=BIOMEDICAL_TYPES)
 
     # The corpora share abstracts, so each test split is taken out of both.
     held_out = biored("Dev") + biored("Test") + bc5cdr("Test")

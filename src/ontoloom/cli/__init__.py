@@ -7,9 +7,7 @@ import typer
 from ontoloom.cli import build, convert, evaluate, extract, schema, train
 from ontoloom.core.version import __version__
 
-app = typer.Typer(
-    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
-)
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (build.build, schema.schema, extract.extract, train.train, evaluate.evaluate, convert.convert):
     app.command()(command)
 
@@ -22,9 +20,7 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Turn documents into a knowledge graph, on this computer."""
 

@@ -8,9 +8,7 @@ from ontoloom.cli.options import Inputs, ModelName, SchemaFile
 
 def build(
     inputs: Inputs,
-    output: Annotated[Path, typer.Option("-o", "--output", help="The graph to make or add to.")] = Path(
-        "graph.db"
-    ),
+    output: Annotated[Path, typer.Option("-o", "--output", help="The graph to make or add to.")] = Path("graph.db"),
     model: ModelName = "general",
     schema: SchemaFile = None,
 ) -> None:

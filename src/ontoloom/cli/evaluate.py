@@ -29,6 +29,4 @@ def evaluate(
             for name, score in ((title, total), *(("  " + kind, s) for kind, s in total.per_type.items())):
                 figures = f"{score.precision:9.1f}{score.recall:8.1f}{score.f1:7.1f}{score.labelled:10,}"
                 print(f"{figures}  {printable(name)}")
-        terminal.say(
-            f"{scores.documents:,} documents. The ends of relations were matched as {scores.matching}."
-        )
+        terminal.say(f"{scores.documents:,} documents. The ends of relations were matched as {scores.matching}.")

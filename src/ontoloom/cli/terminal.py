@@ -62,9 +62,7 @@ class Terminal(logging.Handler):
 
     @contextmanager
     def training_bar(self) -> Iterator[Callable[[int, int], None]]:
-        with self._progress(
-            "Training", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "left"
-        ) as progress:
+        with self._progress("Training", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "left") as progress:
             task = progress.add_task("", total=None)
             yield lambda done, total: progress.update(task, completed=done, total=total)
 

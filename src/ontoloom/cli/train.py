@@ -8,16 +8,12 @@ from ontoloom.cli.options import Data
 
 def train(
     data: Data,
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write the model to.")
-    ],
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write the model to.")],
     dev: Annotated[
         Path | None,
         typer.Option(help="Labelled data for choosing weights and thresholds. Default: a tenth of DATA."),
     ] = None,
-    start: Annotated[
-        str | None, typer.Option("--from", metavar="M", help="A model to learn on from.")
-    ] = None,
+    start: Annotated[str | None, typer.Option("--from", metavar="M", help="A model to learn on from.")] = None,
     method: Annotated[str, typer.Option(metavar="NAME", help="The extraction method.")] = "joint",
     encoder: Annotated[
         str | None, typer.Option(metavar="NAME", help="A BERT-family encoder on Hugging Face, or its folder.")

@@ -93,9 +93,7 @@ class Document(Record, frozen=True):
                         f"but there are {len(entities)}, counted from 0"
                     )
                 if mention is not None and not 0 <= mention < len(entities[end].mentions):
-                    raise ValueError(
-                        f"relation {relation.type!r} points at a mention that entity {end} lacks"
-                    )
+                    raise ValueError(f"relation {relation.type!r} points at a mention that entity {end} lacks")
 
     def _check_spans(self, spans: Iterable[Span], owner: str) -> None:
         for start, end in spans:
@@ -132,8 +130,7 @@ class Document(Record, frozen=True):
             relations=self.relations and rename(self.relations),
             relation_types=self.relation_types and [rename_types(triple) for triple in self.relation_types],
             complete=complete and Complete(rename_types(complete.entities), rename_types(complete.relations)),
-            negatives=negatives
-            and Negatives(tuple(rename(negatives.entities)), tuple(rename(negatives.relations))),
+            negatives=negatives and Negatives(tuple(rename(negatives.entities)), tuple(rename(negatives.relations))),
         )
 
 

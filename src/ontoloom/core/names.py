@@ -5,9 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 # Signs that tell names apart (C, C++, C#; 5, 5%, $5) stay; other punctuation only separates words.
-_WORD = re.compile(
-    r"\d+(?:[.,]\d+)+|(?<!\S)[-−](?=\d)|(?:[^\W_]|[^\x00-\xbf\u2000-\u206f\u3000-\u303f])+|[+#%$£¥<>]"
-)
+_WORD = re.compile(r"\d+(?:[.,]\d+)+|(?<!\S)[-−](?=\d)|(?:[^\W_]|[^\x00-\xbf\u2000-\u206f\u3000-\u303f])+|[+#%$£¥<>]")
 _DOTTED = re.compile(r"\b(?:[^\W\d]\.){2,}|\b(?:[^\W\d]\.)+[^\W\d]$")
 _POSSESSIVE = re.compile(r"\s?['’]s\b")
 
@@ -25,6 +23,4 @@ def name_key(name: str) -> str:
 def is_abbreviation(name: str) -> bool:
     """Whether a name is written like "WHO", "U.S.", "5-FU" or "mRNA"."""
     capitals = sum(map(str.isupper, name))
-    return (
-        len(name) <= 10 and " " not in name and capitals >= 2 and 2 * capitals >= sum(map(str.isalpha, name))
-    )
+    return len(name) <= 10 and " " not in name and capitals >= 2 and 2 * capitals >= sum(map(str.isalpha, name))

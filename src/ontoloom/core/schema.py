@@ -60,16 +60,12 @@ class Schema(Record, frozen=True, forbid_unknown_fields=True):
             mark = getattr(error, "problem_mark", None)
             place = f", line {mark.line + 1}" if mark else ""
             problem = getattr(error, "problem", "it cannot be parsed")
-            raise InputError(
-                f"{path}{place}: not valid YAML ({problem}). Check indents and quotes."
-            ) from error
+            raise InputError(f"{path}{place}: not valid YAML ({problem}). Check indents and quotes.") from error
         if not isinstance(content, dict):
             raise InputError(f"{path}: not a schema. It needs the keys entity_types and relation_types.")
         version = content.pop("version", str(FORMAT_VERSION))
         if version != str(FORMAT_VERSION):
-            raise InputError(
-                f"{path}: its version is not {FORMAT_VERSION}, the one known here. Upgrade Ontoloom."
-            )
+            raise InputError(f"{path}: its version is not {FORMAT_VERSION}, the one known here. Upgrade Ontoloom.")
         try:
             # A key whose entries were all deleted holds an empty text.
             return msgspec.convert({key: value or () for key, value in content.items()}, cls, strict=False)

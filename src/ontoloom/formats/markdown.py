@@ -12,7 +12,12 @@ SUFFIXES = (".md", ".markdown")
 START = re.compile(r"\s*#{1,6} \S")
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n([\w-]+:.*?)\r?\n---[ \t]*(?:\r?\n|\Z)", re.DOTALL)
-_TAG = re.compile(r"<[^<>]*>")
+# Only HTML's own tags: in "List<String>" or "<name>", the word in brackets is text.
+_TAG = re.compile(
+    r"<!--.*?-->|</?(?:a|b|i|u|p|s|em|strong|span|div|img|su[bp]|code|pre|kbd|small|center|details|summary"
+    r"|h[1-6r]|br|[ou]l|li|table|t[rdh]|thead|tbody|blockquote|figure|figcaption|picture|source)\b[^<>]*>",
+    re.IGNORECASE | re.DOTALL,
+)
 # Past this depth of quotes and lists the parser drops the text, so such a file is refused.
 _MAX_NESTING = 100
 
@@ -40,8 +45,9 @@ def _text(token: Token) -> str:
         return "".join(map(_text, token.children))
     if token.type == "softbreak":
         return " "
-    if token.type == "hardbreak" or token.content.startswith("<br"):
+    if token.type == "hardbreak" or (token.type == "html_inline" and token.content.startswith("<br")):
         return "\n"
     if token.type in ("html_block", "html_inline"):
-        return html.unescape(_TAG.sub("", token.content))
+        # Cells and items may touch in the source; their words must not.
+        return html.unescape(_TAG.sub(" " if token.type == "html_block" else "", token.content))
     return token.content

@@ -85,9 +85,7 @@ def _to_document(lines: list[tuple[int, str]], has_mentions: bool, has_relations
         start, end, name, kind = int(fields[1]), int(fields[2]), fields[3], fields[4]
         # Some exports blank the quotation marks in a mention's name.
         if not start < end <= len(text) or name_key(text[start:end]) != name_key(name):
-            raise _LineError(
-                number, f"characters {start} to {end} are {text[start:end][:60]!r}, not {name!r}"
-            )
+            raise _LineError(number, f"characters {start} to {end} are {text[start:end][:60]!r}, not {name!r}")
         for concept in _concept_ids(fields[5] if len(fields) > 5 else "", linked):
             key = (kind, None, name_key(name)) if concept in _NO_ID else (kind, concept, "")
             concepts.setdefault(key, set()).add((start, end))
@@ -103,14 +101,10 @@ def _to_document(lines: list[tuple[int, str]], has_mentions: bool, has_relations
             if concept not in index:
                 raise _LineError(number, f"no mention in article {article} has the id {concept!r}")
         relations[Relation(index[head], index[tail], kind, symmetric=kind in _UNDIRECTED)] = None
-    return Document(
-        text, article, entities if has_mentions else None, [*relations] if has_relations else None
-    )
+    return Document(text, article, entities if has_mentions else None, [*relations] if has_relations else None)
 
 
 def _concept_ids(field: str, linked: set[str]) -> list[str]:
     """A mention lists several concepts with "," or "|", but "|" also occurs within ids, such as a variant's."""
     ids = [concept.strip() for concept in field.split(",")]
-    return [
-        part for one in ids for part in ([one] if one in linked or _VARIANT.match(one) else one.split("|"))
-    ]
+    return [part for one in ids for part in ([one] if one in linked or _VARIANT.match(one) else one.split("|"))]

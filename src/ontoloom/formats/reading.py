@@ -24,9 +24,7 @@ OnError = Callable[[InputError], None]
 _MARKUP = re.compile(r"\s*(?:%PDF-|\{\\rtf|<\?xml|<!doctype|<html)", re.IGNORECASE)
 
 
-def read(
-    *sources: Source, on_error: OnError | None = None, skip: Collection[PathLike] = ()
-) -> Iterator[Document]:
+def read(*sources: Source, on_error: OnError | None = None, skip: Collection[PathLike] = ()) -> Iterator[Document]:
     """The documents of files and folders, lazily and in order.
 
     An unreadable file or record raises `InputError`, unless `on_error` takes it; then reading goes on.
@@ -43,9 +41,7 @@ def read(
                 raise item
 
 
-def read_some(
-    sources: Sequence[Source], on_error: OnError | None, skip: Collection[PathLike]
-) -> Iterator[Document]:
+def read_some(sources: Sequence[Source], on_error: OnError | None, skip: Collection[PathLike]) -> Iterator[Document]:
     """`read`, but it fails before anything is loaded or overwritten if there is not one document."""
     documents = read(*sources, on_error=on_error, skip=skip)
     if (first := next(documents, None)) is None:

@@ -51,9 +51,7 @@ def to_document(content: dict[str, Any], symmetric: Container[str]) -> Document:
     tokens = TokenisedText(record.tokens)
     spans = [(mention.type, tokens.span(mention.start, mention.end)) for mention in record.entities or ()]
     entities = [Entity(kind, tokens.text[slice(*span)], (span,)) for kind, span in spans]
-    relations = [
-        Relation(r.head, r.tail, r.type, symmetric=r.type in symmetric) for r in record.relations or ()
-    ]
+    relations = [Relation(r.head, r.tail, r.type, symmetric=r.type in symmetric) for r in record.relations or ()]
     return Document(
         tokens.text,
         None if record.orig_id is None else str(record.orig_id),

@@ -62,7 +62,9 @@ names AS (
     ) AS rank
     FROM seen GROUP BY entity, name
 ),
-totals AS (SELECT entity, type, sum(mentions) AS mentions, count(DISTINCT document) AS documents FROM seen GROUP BY entity)
+totals AS (
+    SELECT entity, type, sum(mentions) AS mentions, count(DISTINCT document) AS documents FROM seen GROUP BY entity
+)
 INSERT INTO entities SELECT entity, type, name, mentions, documents FROM names JOIN totals USING (entity) WHERE rank = 1
 """
 

@@ -46,15 +46,11 @@ class Graph:
         ).fetchone()
         if create and not tables:
             marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-            self._database.executescript(
-                f"BEGIN; {marks} {Path(__file__).with_name('tables.sql').read_text()} COMMIT;"
-            )
+            self._database.executescript(f"BEGIN; {marks} {Path(__file__).with_name('tables.sql').read_text()} COMMIT;")
         elif application != _APPLICATION_ID:
             raise InputError(f"{self.path}: a database, but not an Ontoloom graph. Name another file.")
         elif version > FORMAT_VERSION:
-            raise InputError(
-                f"{self.path}: a graph of format {version}, newer than this Ontoloom. Upgrade Ontoloom."
-            )
+            raise InputError(f"{self.path}: a graph of format {version}, newer than this Ontoloom. Upgrade Ontoloom.")
         self._database.execute("PRAGMA foreign_keys = ON")
 
     @contextmanager
@@ -63,11 +59,7 @@ class Graph:
             yield
         except sqlite3.DatabaseError as error:
             busy = getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"
-            fix = (
-                "Wait for the other program that uses it"
-                if busy
-                else "Check the file and its disk, or name another"
-            )
+            fix = "Wait for the other program that uses it" if busy else "Check the file and its disk, or name another"
             raise InputError(f"{self.path}: {error}. {fix}.") from error
 
     def close(self) -> None:
@@ -123,9 +115,7 @@ class Graph:
 
     def counts(self) -> Counts:
         tables = Counts.__struct_fields__
-        return Counts(
-            *(self._database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables)
-        )
+        return Counts(*(self._database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables))
 
     def documents(self) -> Iterator[Document]:
         for (line,) in self._database.execute("SELECT line FROM documents ORDER BY document"):
@@ -158,14 +148,10 @@ class Graph:
             sentence = " ".join(words) or f"{fact.head.name} {fact.relation} {fact.tail.name}"
             short = sentence if len(sentence) <= _EXAMPLE_CHARACTERS else sentence[:_EXAMPLE_CHARACTERS] + "…"
             examples.setdefault((fact.head.type, fact.relation, fact.tail.type), {})[short] = None
-        entity_types = self._database.execute(
-            "SELECT type, count(*) FROM entities GROUP BY 1 ORDER BY 2 DESC, 1"
-        )
+        entity_types = self._database.execute("SELECT type, count(*) FROM entities GROUP BY 1 ORDER BY 2 DESC, 1")
         return Schema(
             tuple(
-                EntityType(
-                    name, count, examples=tuple(node.name for node in self.entities(type=name, limit=5))
-                )
+                EntityType(name, count, examples=tuple(node.name for node in self.entities(type=name, limit=5)))
                 for name, count in entity_types
             ),
             tuple(
@@ -192,14 +178,10 @@ def _mention(entity: Entity, index: int | None) -> Span | tuple[None, None]:
 
 def _statement(document: str | None, model: str, score: float, evidence: str, *offsets: int) -> Statement:
     head, tail = (None if offsets[at] is None else (offsets[at], offsets[at + 1]) for at in (0, 2))
-    return Statement(
-        document, model, score, head, tail, msgspec.json.decode(evidence, type=tuple[Quote, ...])
-    )
+    return Statement(document, model, score, head, tail, msgspec.json.decode(evidence, type=tuple[Quote, ...]))
 
 
-_FACTS_WITH_ENDS = (
-    "facts AS f JOIN entities AS h ON h.entity = f.head JOIN entities AS t ON t.entity = f.tail"
-)
+_FACTS_WITH_ENDS = "facts AS f JOIN entities AS h ON h.entity = f.head JOIN entities AS t ON t.entity = f.tail"
 
 _FACTS = f"""
 WITH ranked AS (

@@ -12,7 +12,7 @@ from ontoloom.graph.store import Graph
 from ontoloom.jobs.extract import Watch, extraction
 from ontoloom.jobs.schema import save_schema, with_edits
 from ontoloom.models.model import Model
-from ontoloom.report.page import write_report
+from ontoloom.report.page import is_other_file, write_report
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,8 @@ def build(
     if path.is_dir() or path.suffix.lower() == ".html":
         raise UsageError(f"{path} cannot be the graph's file. Name a file such as graph.db.")
     report, schema_path = path.with_suffix(".html"), path.with_suffix(".schema.yaml")
+    if is_other_file(report):
+        raise UsageError(f"{report} is not a report, and would be overwritten. Give the graph another name.")
     # The outputs, and the schema being used, may lie in a folder that is being read.
     own = [
         path,

@@ -30,9 +30,7 @@ def evaluate(
         log.warning("%d documents have no `entities`, and are not scored.", len(documents) - len(labelled))
     scores = Comparison(labelled, watch(model.stream(labelled))).scores()
     known = {*model.manifest.config.entity_types, *model.manifest.config.relations}
-    if unknown := [
-        name for name in (*scores.mentions.per_type, *scores.relations.per_type) if name not in known
-    ]:
+    if unknown := [name for name in (*scores.mentions.per_type, *scores.relations.per_type) if name not in known]:
         log.warning(
             "%s does not know these types, so their labels count as missed: %s.",
             model.name,

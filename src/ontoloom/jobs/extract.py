@@ -53,9 +53,7 @@ def _explained(documents: Iterable[Document], model: Model, schema: Schema | Non
     if not entities and not readable:
         log.warning("No facts: the input has no text that %s can read.", model.name)
     elif not entities:
-        log.warning(
-            "No facts: %s found no entity of the types %s. %s", model.name, types or "in the schema", advice
-        )
+        log.warning("No facts: %s found no entity of the types %s. %s", model.name, types or "in the schema", advice)
     elif not (schema or model.schema).relation_types:
         log.warning("No facts: %s has no relation types.", "the schema" if schema else model.name)
     else:

@@ -9,9 +9,7 @@ from ontoloom.formats.reading import OnError, Source, read
 
 def read_data_sets(sources: Iterable[Source], on_error: OnError | None) -> list[Document]:
     """Each source is a data set: a type that it never uses is unknown in it, not absent."""
-    documents = [
-        document for source in sources for document in with_complete(read(source, on_error=on_error))
-    ]
+    documents = [document for source in sources for document in with_complete(read(source, on_error=on_error))]
     if not documents:
         raise NothingRead("No labelled document could be read.")
     return documents

@@ -41,9 +41,7 @@ def with_edits(found: Schema, edited: Schema) -> Schema:
 
 def unedited_path(path: Path) -> Path:
     """`path`, or if the file there was edited, the first name beside it whose file was not."""
-    others = (
-        path.with_name(f"{path.stem}.new{number if number > 1 else ''}{path.suffix}") for number in count(1)
-    )
+    others = (path.with_name(f"{path.stem}.new{number if number > 1 else ''}{path.suffix}") for number in count(1))
     return next(other for other in others if not is_edited(other)) if is_edited(path) else path
 
 

@@ -50,7 +50,5 @@ def train(
     from ontoloom.training.run import train_model
 
     folder = Path(output).resolve()
-    train_model(
-        documents, held_out, folder, settings=parsed, encoder=encoder, start=start, seed=seed, on_step=on_step
-    )
+    train_model(documents, held_out, folder, settings=parsed, encoder=encoder, start=start, seed=seed, on_step=on_step)
     return load(Path(output))

@@ -78,9 +78,7 @@ class Comparison:
             entity = (guess.entities or [])[index]
             spans = entity.mentions if self._by_entity else entity.mentions[mention or 0 :][:1]
             votes = Counter(owner for span in spans for owner in owners.get((entity.type, span), ()))
-            return next(
-                (owner for owner, count in votes.most_common(1) if 2 * count >= len(spans)), -1 - index
-            )
+            return next((owner for owner, count in votes.most_common(1) if 2 * count >= len(spans)), -1 - index)
 
         def ends(relation: Relation, head: int, tail: int) -> tuple[int, int]:
             return (tail, head) if relation.type in symmetric and tail < head else (head, tail)

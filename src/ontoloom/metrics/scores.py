@@ -28,9 +28,7 @@ class Score:
         for verdict in verdicts:
             predicted[verdict.type] += 1
             right[verdict.type] += verdict.right
-        per_type = {
-            kind: cls(right[kind], predicted[kind], labelled[kind]) for kind in sorted(predicted | labelled)
-        }
+        per_type = {kind: cls(right[kind], predicted[kind], labelled[kind]) for kind in sorted(predicted | labelled)}
         return cls(right.total(), predicted.total(), labelled.total(), per_type)
 
     @property
@@ -43,12 +41,15 @@ class Score:
 
     @property
     def f1(self) -> float:
-        return 200 * self.right / max(self.predicted + self.labelled, 1)
+        return self.f_score(1)
+
+    def f_score(self, recall_weight: float) -> float:
+        """F-beta: recall counts `recall_weight` times as much as precision."""
+        weight = recall_weight**2
+        return 100 * (1 + weight) * self.right / (self.predicted + weight * self.labelled or 1)
 
     def to_dict(self) -> dict[str, Any]:
-        content: dict[str, Any] = {
-            name: round(getattr(self, name), 2) for name in ("precision", "recall", "f1")
-        }
+        content: dict[str, Any] = {name: round(getattr(self, name), 2) for name in ("precision", "recall", "f1")}
         content |= {"right": self.right, "predicted": self.predicted, "labelled": self.labelled}
         if self.per_type:
             content["per_type"] = {kind: score.to_dict() for kind, score in self.per_type.items()}

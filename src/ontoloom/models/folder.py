@@ -41,11 +41,11 @@ class Manifest(Record, frozen=True, omit_defaults=False):
     encoder: EncoderSource
     languages: tuple[str, ...]
     precision: Literal["int8", "float32"] = "float32"
-    aliases: dict[str, str] = {}
+    aliases: dict[str, str] = msgspec.field(default_factory=dict)
     """What data sets call the model's types."""
     hub_words: str | None = None
     """In a starter: the word table's name among the encoder's weights on the hub."""
-    training: dict[str, Any] = {}
+    training: dict[str, Any] = msgspec.field(default_factory=dict)
     format_version: int = FORMAT_VERSION
     written_by: str = __version__
 
@@ -75,9 +75,7 @@ def locate(model: PathLike) -> Path:
 
 def read_manifest(folder: Path) -> Manifest:
     if (version := read_json(folder / MANIFEST, _Versioned).format_version) > FORMAT_VERSION:
-        raise InputError(
-            f"{folder}: a model of format {version}, newer than this Ontoloom. Upgrade Ontoloom."
-        )
+        raise InputError(f"{folder}: a model of format {version}, newer than this Ontoloom. Upgrade Ontoloom.")
     return read_json(folder / MANIFEST, Manifest)
 
 

@@ -22,9 +22,7 @@ def cached_first(name: str, fetch: Callable[[bool], T]) -> T:
     except Exception as error:
         # The hub's client passes on the errors of whichever HTTP library it uses, and those share no base.
         reason = " ".join(str(error).split())[:160] or type(error).__name__
-        raise InputError(
-            f"{name}: cannot be loaded ({reason}). Check the name and the connection."
-        ) from error
+        raise InputError(f"{name}: cannot be loaded ({reason}). Check the name and the connection.") from error
 
 
 def hub_file(repository: str, name: str, revision: str | None = None) -> Path:

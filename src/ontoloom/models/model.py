@@ -37,9 +37,7 @@ class Model:
         config = self.manifest.config
         return Schema(
             tuple(EntityType(name) for name in config.entity_types),
-            tuple(
-                RelationType(*triple, symmetric=triple[1] in config.symmetric) for triple in config.triples
-            ),
+            tuple(RelationType(*triple, symmetric=triple[1] in config.symmetric) for triple in config.triples),
         )
 
     def extract(self, text: str | Document, *, schema: Schema | None = None) -> Document:
@@ -47,9 +45,7 @@ class Model:
         (document,) = self.stream([text], schema=schema)
         return document
 
-    def stream(
-        self, documents: Iterable[str | Document], *, schema: Schema | None = None
-    ) -> Iterator[Document]:
+    def stream(self, documents: Iterable[str | Document], *, schema: Schema | None = None) -> Iterator[Document]:
         """`extract` for many texts: lazy, in order, and on all cores. Labels that they came with are replaced.
 
         Passages in a language that the model cannot read are logged, and listed in `Document.unread`.

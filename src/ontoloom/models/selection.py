@@ -28,17 +28,14 @@ class Selection:
         for relation in sorted(document.relations or (), key=lambda relation: -(relation.score or 0)):
             if (
                 relation.symmetric
-                and (found[relation.head].type, relation.type, found[relation.tail].type)
-                not in self.relations
+                and (found[relation.head].type, relation.type, found[relation.tail].type) not in self.relations
             ):
                 relation = _reversed(relation)
             wanted = self.relations[found[relation.head].type, relation.type, found[relation.tail].type]
             symmetric = relation.symmetric or wanted.symmetric
             head, tail = places[relation.head], places[relation.tail]
             relations.setdefault(
-                (min(head, tail), max(head, tail), wanted.relation)
-                if symmetric
-                else (head, tail, wanted.relation),
+                (min(head, tail), max(head, tail), wanted.relation) if symmetric else (head, tail, wanted.relation),
                 replace(relation, head=head, tail=tail, type=wanted.relation, symmetric=symmetric),
             )
         return replace(
@@ -56,25 +53,25 @@ def select(wanted: Schema, known: Schema, model: str) -> Selection:
     known_relations = {relation for _, relation, _ in known_triples}
     # A schema may list relations alone; their ends are then its entity types.
     entity_types = wanted.entity_types or [
-        EntityType(name)
-        for name in dict.fromkeys(end for kind in wanted.relation_types for end in kind.triple[::2])
+        EntityType(name) for name in dict.fromkeys(end for kind in wanted.relation_types for end in kind.triple[::2])
     ]
 
-    entities, relations, problems = {}, {}, []
+    entities: dict[str, str] = {}
+    relations: dict[Triple, RelationType] = {}
+    problems = []
     sources: dict[str, list[str]] = defaultdict(list)
     for entity in entity_types:
         source = entity.same_as or entity.name
         if source not in known_entities:
             problems.append(f"{model} does not know the entity type {source!r}")
         elif entities.setdefault(source, entity.name) != entity.name:
-            problems.append(
-                f"{entities[source]!r} and {entity.name!r} both stand for {source!r}; the first is used"
-            )
+            problems.append(f"{entities[source]!r} and {entity.name!r} both stand for {source!r}; the first is used")
         else:
             sources[entity.name].append(source)
     if not entities:
+        names = ", ".join(kind.name for kind in entity_types) or "it lists none"
         raise InputError(
-            f"{model} knows none of the schema's entity types ({', '.join(kind.name for kind in entity_types) or 'it lists none'}). "
+            f"{model} knows none of the schema's entity types ({names}). "
             f"It knows {', '.join(sorted(known_entities))}: use those names, or point at them with same_as."
         )
 
@@ -83,17 +80,13 @@ def select(wanted: Schema, known: Schema, model: str) -> Selection:
     listed = {kind.name for kind in entity_types}
     for kind in wanted.relation_types:
         name = kind.same_as or kind.relation
-        triples = known_triples.intersection(
-            product(sources.get(kind.head, ()), [name], sources.get(kind.tail, ()))
-        )
+        triples = known_triples.intersection(product(sources.get(kind.head, ()), [name], sources.get(kind.tail, ())))
         relations |= dict.fromkeys(triples, kind)
         if name not in known_relations:
             problems.append(f"{model} does not know the relation {name!r}")
         elif missing := [end for end in (kind.head, kind.tail) if end not in sources]:
             problems += [
-                f"relations of {end!r} are left out, as entity_types lacks it"
-                for end in missing
-                if end not in listed
+                f"relations of {end!r} are left out, as entity_types lacks it" for end in missing if end not in listed
             ]
         elif not triples:
             problems.append(f"{model} does not know {name!r} from {kind.head} to {kind.tail}")

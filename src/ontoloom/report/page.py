@@ -21,6 +21,14 @@ _STATIC = Path(__file__).parent / "static"
 _HUES = (212, 28, 145, 330, 268, 52, 185, 0, 95, 240)
 
 
+def is_other_file(path: Path) -> bool:
+    """Whether writing a report to `path` would destroy something else."""
+    if not path.is_file():
+        return path.exists()
+    with path.open("rb") as file:
+        return b'<meta name="generator" content="Ontoloom">' not in file.read(500)
+
+
 def write_report(graph: Graph, schema: Schema, path: Path) -> None:
     facts: dict[Triple, list[Fact]] = {kind.triple: [] for kind in schema.relation_types}
     for fact in graph.facts(per_type=_share_per_type(schema), statements=MAX_STATEMENTS):

@@ -23,9 +23,7 @@ def languages_of(texts: Iterable[str]) -> tuple[str, ...]:
     for text in texts:
         for language, share in _shares(text).items():
             characters[language] += share * len(text)
-    return tuple(
-        name for name, count in characters.most_common() if count >= _MIN_TRAINING_SHARE * characters.total()
-    )
+    return tuple(name for name, count in characters.most_common() if count >= _MIN_TRAINING_SHARE * characters.total())
 
 
 def foreign_passages(text: str, tokens: Tokens, known: Collection[str]) -> list[Unread]:
@@ -59,6 +57,4 @@ def _shares(text: str) -> dict[str, int]:
     if not reliable and not is_other_script:
         return {}
     # "ChineseT" is Chinese in traditional characters.
-    return {
-        name.replace("ChineseT", "Chinese").title(): share for name, code, share, _ in found if code != "un"
-    }
+    return {name.replace("ChineseT", "Chinese").title(): share for name, code, share, _ in found if code != "un"}

@@ -71,9 +71,7 @@ def run(
     try:
         for group in _groups(extractor, documents, tokenizer, languages, workers * _GROUP_TOKENS_PER_WORKER):
             for batch in same_length_batches([passage.window.tokens for _, passage in group.passages]):
-                group.batches.append(
-                    (batch, pool.submit(extractor.read, [group.passages[i][1] for i in batch]))
-                )
+                group.batches.append((batch, pool.submit(extractor.read, [group.passages[i][1] for i in batch])))
             running.append(group)
             # The workers start on this group while the last one is handed out and the next is tokenised.
             if len(running) > 1:
@@ -112,9 +110,7 @@ def _groups(
 
 
 def _collect(extractor: Extractor[T], group: _Group[T]) -> Iterator[Document]:
-    findings = {
-        i: found for batch, task in group.batches for i, found in zip(batch, task.result(), strict=True)
-    }
+    findings = {i: found for batch, task in group.batches for i, found in zip(batch, task.result(), strict=True)}
     for index, (job, _) in enumerate(group.passages):
         job.findings.append(findings[index])
     for job in group.finished:

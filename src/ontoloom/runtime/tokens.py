@@ -55,9 +55,7 @@ class Tokenizer:
         self._tokenizer.encode_special_tokens = True
         self.first_id, *_, self.last_id = self._tokenizer.encode("a").ids
         # SentencePiece vocabularies do not name their unknown token, and all call it "<unk>".
-        self.unknown_id = self._tokenizer.token_to_id(
-            getattr(self._tokenizer.model, "unk_token", None) or "<unk>"
-        )
+        self.unknown_id = self._tokenizer.token_to_id(getattr(self._tokenizer.model, "unk_token", None) or "<unk>")
 
     def __call__(self, text: str) -> Tokens:
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).copy()
@@ -73,9 +71,7 @@ class Tokenizer:
             encoding = self._tokenizer.encode(block, add_special_tokens=False)
             ids.append(np.array(encoding.ids, np.int32))
             offsets.append(np.array(encoding.offsets, np.int32).reshape(-1, 2) + start)
-            sentence_starts += [
-                start + s["start_index"] for s in sentencex.get_sentence_boundaries("en", block)
-            ]
+            sentence_starts += [start + s["start_index"] for s in sentencex.get_sentence_boundaries("en", block)]
         starts, ends = np.concatenate(offsets).T
 
         # With one space after the text, position -1 and position len(text) both read as a space.
@@ -106,10 +102,7 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
     start = 0
     while len(text) - start > _BLOCK_CHARACTERS:
         limit = start + _BLOCK_CHARACTERS
-        cuts = (
-            (text.rfind(mark, start + _BLOCK_CHARACTERS // 2, limit), mark)
-            for mark in ("\n\n", ". ", "。", " ")
-        )
+        cuts = ((text.rfind(mark, start + _BLOCK_CHARACTERS // 2, limit), mark) for mark in ("\n\n", ". ", "。", " "))
         end = next((at + len(mark.rstrip()) for at, mark in cuts if at > 0), limit)
         yield start, text[start:end]
         start = end

@@ -23,23 +23,19 @@ def dev_scores(model: Model, dev: Sequence[Document]) -> Scores:
 
 
 def best_dev_score(
-    model: Model, dev: Sequence[Document], mention_threshold: float = _DEFAULT
+    model: Model, dev: Sequence[Document], mention_threshold: float = _DEFAULT, recall_weight: float = 1
 ) -> tuple[float, float]:
     """The mean of mention and relation F1 at the best relation threshold, and that threshold."""
-    comparison = Comparison(
-        dev, with_thresholds(model, mention_threshold, _RELATION_THRESHOLDS[0]).stream(dev)
-    )
-    threshold = _best_threshold(comparison.relations)
+    comparison = Comparison(dev, with_thresholds(model, mention_threshold, _RELATION_THRESHOLDS[0]).stream(dev))
+    threshold = _best_threshold(comparison.relations, recall_weight)
     scores = [comparison.mentions.score(), comparison.relations.score(threshold)]
     return float(np.mean([score.f1 for score in scores if score.labelled])), threshold
 
 
-def calibrated(model: Model, dev: Sequence[Document]) -> Model:
-    mentions = sum(
-        len(e.mentions) for d in dev if d.complete and d.complete.entities for e in d.entities or ()
-    )
+def calibrated(model: Model, dev: Sequence[Document], recall_weight: float) -> Model:
+    mentions = sum(len(e.mentions) for d in dev if d.complete and d.complete.entities for e in d.entities or ())
     candidates = _MENTION_THRESHOLDS if mentions >= _MIN_LABELS else (_DEFAULT,)
-    results = {threshold: best_dev_score(model, dev, threshold) for threshold in candidates}
+    results = {threshold: best_dev_score(model, dev, threshold, recall_weight) for threshold in candidates}
     best = max(results, key=lambda threshold: results[threshold][0] + _MIN_GAIN * (threshold == _DEFAULT))
     return with_thresholds(model, best, results[best][1])
 
@@ -49,10 +45,10 @@ def with_thresholds(model: Model, mention: float, relation: float) -> Model:
     return dataclasses.replace(model, manifest=replace(model.manifest, config=config))
 
 
-def _best_threshold(ledger: Ledger) -> float:
+def _best_threshold(ledger: Ledger, recall_weight: float) -> float:
     """The middle of the highest plateau of F1, which holds up on other data better than its highest point."""
     if ledger.labelled.total() < _MIN_LABELS or all(verdict.right for verdict in ledger.verdicts):
         return _DEFAULT
-    f1 = np.array([ledger.score(threshold).f1 for threshold in _RELATION_THRESHOLDS])
+    f1 = np.array([ledger.score(threshold).f_score(recall_weight) for threshold in _RELATION_THRESHOLDS])
     smooth = np.convolve(np.pad(f1, 2, "edge"), np.array([1, 2, 3, 2, 1]) / 9, "valid")
     return float(_RELATION_THRESHOLDS[smooth.argmax()])

@@ -8,7 +8,6 @@ from typing import Any
 
 import torch
 import transformers
-
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
 

@@ -14,9 +14,7 @@ _DEV_SHARE, _MAX_DEV_DOCUMENTS = 0.1, 500
 
 def labelled_only(documents: Iterable[Document], role: str) -> list[Document]:
     everything = list(documents)
-    labelled = [
-        document for document in everything if document.entities is not None and document.text.strip()
-    ]
+    labelled = [document for document in everything if document.entities is not None and document.text.strip()]
     entities = [entity for document in labelled for entity in document.entities or ()]
     if not any(entity.mentions for entity in entities):
         raise InputError(
@@ -26,9 +24,7 @@ def labelled_only(documents: Iterable[Document], role: str) -> list[Document]:
     if skipped := len(everything) - len(labelled):
         log.warning("%d of the %s documents have no text or no `entities`, and are left out.", skipped, role)
     if unplaced := sum(not entity.mentions for entity in entities):
-        log.warning(
-            "%d of the %s entities have no mentions; they and their relations teach nothing.", unplaced, role
-        )
+        log.warning("%d of the %s entities have no mentions; they and their relations teach nothing.", unplaced, role)
     return labelled
 
 

@@ -62,16 +62,12 @@ def load_encoder(name: str, layers: int | None = None, revision: str | None = No
     config = {key: value for key, value in model.config.to_diff_dict().items() if not key.startswith("_")}
     # A model is made to be shared, and the path to a local encoder is nobody else's business.
     source = EncoderSource(Path(name).name if Path(name).is_dir() else name, revision, config)
-    return Encoder(
-        source, _layers_only(model), Vocabulary(Tokenizer(tokenizer.backend_tokenizer.to_str()), table)
-    )
+    return Encoder(source, _layers_only(model), Vocabulary(Tokenizer(tokenizer.backend_tokenizer.to_str()), table))
 
 
 def blank_layers(source: EncoderSource) -> nn.Module:
     """The encoder's layers with random weights, to load a model's own into."""
-    return _layers_only(
-        transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**source.config))
-    )
+    return _layers_only(transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**source.config)))
 
 
 def _layers_only(model: Any) -> nn.Module:

@@ -38,9 +38,7 @@ class FloatGraph:
     def __call__(self, inputs: Mapping[str, Array]) -> tuple[Array, ...]:
         device = next(self.stage.parameters()).device
         with torch.inference_mode():
-            outputs = self.stage(
-                **{name: torch.from_numpy(array).to(device) for name, array in inputs.items()}
-            )
+            outputs = self.stage(**{name: torch.from_numpy(array).to(device) for name, array in inputs.items()})
         return tuple(output.cpu().numpy() for output in outputs)
 
 

@@ -61,9 +61,7 @@ class Checkpoint:
             torch.save({"fingerprint": self.fingerprint, **state}, draft)
 
 
-def fit(
-    task: Task, schedule: Schedule, checkpoint: Checkpoint, on_step: OnStep | None = None
-) -> dict[str, Any]:
+def fit(task: Task, schedule: Schedule, checkpoint: Checkpoint, on_step: OnStep | None = None) -> dict[str, Any]:
     """Train, leave the network on the CPU with its best weights, and return the facts of the run."""
     state = checkpoint.load()
     if state:
@@ -84,9 +82,7 @@ def _train(
     on_step: OnStep | None,
 ) -> dict[str, Any]:
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    bfloat16 = (
-        torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
-    )
+    bfloat16 = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
     network = task.network.to(device)
     pretrained = set(task.pretrained.parameters())
     rates = schedule.learning_rate, _NEW_LAYERS_RATE
@@ -110,9 +106,7 @@ def _train(
         share = min((step + 1) / (_WARMUP * len(steps)), (1 - step / len(steps)) / (1 - _WARMUP), 1)
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * share
-        batch = {
-            name: torch.from_numpy(array).to(device) for name, array in task.collate(examples, random).items()
-        }
+        batch = {name: torch.from_numpy(array).to(device) for name, array in task.collate(examples, random).items()}
         if not network.training:
             network.train()
         with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
@@ -133,13 +127,9 @@ def _train(
                 note = f", dev score {score:.1f}"
                 if score >= run["best_score"]:
                     run |= {"best_epoch": epoch, "best_score": score}
-                    best_weights = {
-                        name: value.to("cpu", copy=True) for name, value in network.state_dict().items()
-                    }
+                    best_weights = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}
             left = (time.monotonic() - started) / (step + 1 - done) * (len(steps) - step - 1)
-            log.info(
-                "Epoch %d of %d%s, %s left.", epoch, schedule.epochs, note, timedelta(seconds=round(left))
-            )
+            log.info("Epoch %d of %d%s, %s left.", epoch, schedule.epochs, note, timedelta(seconds=round(left)))
         if time.monotonic() - saved >= checkpoint.seconds:
             current = {"weights": network.state_dict(), "optimizer": optimizer.state_dict(), "done": step + 1}
             checkpoint.save({"best_weights": best_weights, "run": run} | current)

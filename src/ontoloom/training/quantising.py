@@ -13,7 +13,9 @@ from ontoloom.runtime.tokens import Array
 # A CPU without VNNI adds two 8-bit products in 16 bits. With 7-bit weights that sum cannot saturate.
 _WEIGHT_LIMIT = 63
 # How much of an outlying channel's range moves from the activations to the weights (Xiao et al. 2023).
-_SMOOTHING = 0.5
+_SMOOTHING = 0.6
+# A few feed-forward channels are far larger than the rest, and stay in float (Dettmers et al. 2022).
+_OUTLIERS = 8
 # Narrower layers give the final scores, and cost too little to be worth their rounding.
 _MIN_OUTPUTS = 128
 
@@ -38,15 +40,18 @@ class _Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, inputs: _Observed) -> None:
         super().__init__()
         size = torch.maximum(inputs.high, -inputs.low)
+        self.outliers = size.topk(_OUTLIERS if linear.in_features > linear.out_features else 0).indices
+        self.outlier_weight = linear.weight[:, self.outliers]
+        kept = torch.ones_like(size).index_fill(0, self.outliers, 0)
         size = size.clamp(min=1e-4 * float(size.max()) + 1e-12) ** _SMOOTHING
-        low, high = (inputs.low / size).min(), (inputs.high / size).max()
+        low, high = (kept * inputs.low / size).min(), (kept * inputs.high / size).max()
         step = ((high - low) / 255).clamp(min=1e-12)
-        weight = linear.weight * size * step
+        weight = kept * linear.weight * size * step
         scale = weight.abs().amax(1).clamp(min=1e-20) / _WEIGHT_LIMIT
         rounded = (weight / scale[:, None]).round()
         gain, zero = 1 / (size * step), (-low / step).round()
         # Set at the mean input, the bias takes in the zero point and the weights' mean rounding error.
-        exact = functional.linear(inputs.mean, linear.weight, linear.bias)
+        exact = functional.linear(kept * inputs.mean, linear.weight, linear.bias)
         self.bias = exact - rounded @ (inputs.mean * gain + zero) * scale
         self.gain, self.zero, self.one = gain, zero.to(torch.uint8), torch.tensor(1.0)
         self.weight, self.scale = rounded.T.to(torch.int8).contiguous(), scale
@@ -55,13 +60,16 @@ class _Int8Linear(nn.Module):
         levels = symbolic(
             "QuantizeLinear", (states * self.gain, self.one, self.zero), dtype=torch.uint8, shape=states.shape
         )
-        return symbolic(
+        output = symbolic(
             "com.microsoft::MatMulIntegerToFloat",
             (levels, self.weight, self.one, self.scale, None, None, self.bias),
             dtype=torch.float32,
             shape=(*states.shape[:-1], len(self.scale)),
             version=1,
         )
+        if len(self.outliers):
+            output = output + functional.linear(states.index_select(-1, self.outliers), self.outlier_weight)
+        return output
 
 
 @torch.no_grad()

@@ -50,19 +50,22 @@ def train_model(
     # Where the files lie may change between two attempts at one run; what they hold may not.
     contents = [[replace(d, id=None, source=None) for d in documents] for documents in (train, dev)]
     identity = msgspec.json.encode([contents, schedule, run.model.manifest, str(start)])
-    checkpoint = Checkpoint(
-        work / "checkpoint.pt", hashlib.sha256(identity).hexdigest(), settings.checkpoint_seconds
-    )
+    checkpoint = Checkpoint(work / "checkpoint.pt", hashlib.sha256(identity).hexdigest(), settings.checkpoint_seconds)
     work.mkdir(parents=True, exist_ok=True)
     facts = fit(run.task, schedule, checkpoint, on_step)
 
     log.info("Setting thresholds on dev, and compiling.")
-    run = dataclasses.replace(run, model=calibrated(run.model, dev))
+    run = dataclasses.replace(run, model=calibrated(run.model, dev, settings.recall_weight))
     draft = work / "model"
     saving.write_parts(draft, run.model, run.network)
     manifest = _compile(run, dev, draft)
-    training = {"documents": len(train), "dev_documents": len(dev), "tokens": tokens}
-    training |= {"layers": run.task.pretrained.config.num_hidden_layers} | dataclasses.asdict(schedule)
+    training: dict[str, object] = {
+        "documents": len(train),
+        "dev_documents": len(dev),
+        "tokens": tokens,
+        "recall_weight": settings.recall_weight,
+    }
+    training |= {"layers": manifest.encoder.config.get("num_hidden_layers")} | dataclasses.asdict(schedule)
     training |= {key: facts[key] for key in ("best_epoch", "device", "bfloat16")} | manifest.training
     languages = languages_of(document.text for document in train)
     saving.describe(draft, output.name, replace(manifest, languages=languages, training=training))

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 from safetensors import safe_open
-from safetensors.numpy import save_file as save_arrays
-from safetensors.torch import save_file as save_tensors
+from safetensors.numpy import save as array_bytes
+from safetensors.torch import save as tensor_bytes
 from torch import nn
 
 from ontoloom.core.errors import UsageError
@@ -29,8 +29,9 @@ def write_parts(folder: Path, model: Model, network: nn.Module) -> None:
     """Everything but the compiled network and its description."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / files.TOKENIZER).write_text(model.vocabulary.tokenizer.definition, encoding="utf-8")
-    save_arrays({"words": model.vocabulary.table.astype(np.float16)}, folder / files.WORDS)
-    save_tensors(network.state_dict(), folder / files.WEIGHTS)
+    # The library's own writer would make files that no other user, such as a server's, can read.
+    (folder / files.WORDS).write_bytes(array_bytes({"words": model.vocabulary.table.astype(np.float16)}))
+    (folder / files.WEIGHTS).write_bytes(tensor_bytes(network.state_dict()))
 
 
 def describe(folder: Path, name: str, manifest: files.Manifest) -> None:
@@ -41,31 +42,24 @@ def describe(folder: Path, name: str, manifest: files.Manifest) -> None:
 def publish(draft: Path, output: Path) -> None:
     """Put the finished model in place. Files that the user kept in an earlier model's folder stay there."""
     if output.exists():
+        own = {path.name for path in draft.iterdir()}
         shutil.copytree(
             output,
             draft,
             symlinks=True,
             dirs_exist_ok=True,
-            ignore=lambda at, _: _own_files(draft, Path(at) == output),
+            ignore=lambda at, _: own if Path(at) == output else (),
         )
         output.rename(draft.with_name("previous"))
     draft.rename(output)
 
 
-def _own_files(draft: Path, is_top: bool) -> list[str]:
-    return [path.name for path in draft.iterdir()] if is_top else []
-
-
 def write_starter(source: Path, name: str, *, aliases: Mapping[str, str], credit: str) -> None:
     """Copy a model into the package, without the parts that come from the hub."""
     manifest = files.read_manifest(source)
-    with safe_open(
-        hub_file(manifest.encoder.name, "model.safetensors", manifest.encoder.revision), "numpy"
-    ) as hub:
+    with safe_open(hub_file(manifest.encoder.name, "model.safetensors", manifest.encoder.revision), "numpy") as hub:
         (words,) = (key for key in hub.keys() if key.endswith("word_embeddings.weight"))  # noqa: SIM118 (no dict)
-    starter = replace(
-        manifest, hub_words=words, aliases=dict(aliases), training=manifest.training | {"data": credit}
-    )
+    starter = replace(manifest, hub_words=words, aliases=dict(aliases), training=manifest.training | {"data": credit})
     folder = files.STARTERS / name
     folder.mkdir(parents=True, exist_ok=True)
     for file in files.GRAPH_FILES.values():

@@ -22,14 +22,13 @@ class Settings(Record, frozen=True):
     learning_rate: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
     layers: _Count | None = None
     window: Annotated[int, msgspec.Meta(ge=16)] | None = None
+    recall_weight: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1.0
     checkpoint_seconds: Annotated[float, msgspec.Meta(ge=0)] = 60
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> "Settings":
         if unknown := [key for key in values if key not in cls.__struct_fields__]:
-            raise UsageError(
-                f"There is no setting {unknown[0]!r}. Use one of {', '.join(cls.__struct_fields__)}."
-            )
+            raise UsageError(f"There is no setting {unknown[0]!r}. Use one of {', '.join(cls.__struct_fields__)}.")
         try:
             return msgspec.convert(values, cls, strict=False)
         except msgspec.ValidationError as error:
@@ -49,8 +48,7 @@ class Schedule:
         scale = tokens / _TOKENS
         return cls(
             epochs=settings.epochs or min(max(round(_EPOCHS * scale**-0.25), 4), 60),
-            batch_tokens=settings.batch_tokens
-            or min(max(round(_TOKENS / _STEPS * math.sqrt(scale)), 64), 4096),
+            batch_tokens=settings.batch_tokens or min(max(round(_TOKENS / _STEPS * math.sqrt(scale)), 64), 4096),
             learning_rate=settings.learning_rate or min(2e-4 * (384 / encoder_size) ** 2, 1e-3),
             seed=seed,
         )

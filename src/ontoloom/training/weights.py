@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from ontoloom.models.folder import DIFFERENCE, WEIGHTS, Manifest
@@ -32,7 +32,7 @@ def write_difference(folder: Path, manifest: Manifest, weights: Mapping[str, Ten
         if change.dim() == 2:
             stored[name + _SCALE] = scale = change.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
             stored[name] = (change / scale).round().to(torch.int8)
-    save_file(stored, folder / DIFFERENCE)
+    (folder / DIFFERENCE).write_bytes(save(stored))
 
 
 def _hub_weights(manifest: Manifest) -> dict[str, Tensor]:

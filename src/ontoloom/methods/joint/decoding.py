@@ -54,9 +54,7 @@ class JointExtractor:
             mentions, table = self._mentions(passage, logits[row])
             encoded = {"states": states[row], "context": context[row]}
             owned = [
-                m
-                for m, first in zip(mentions, table[:, FIRST].tolist(), strict=True)
-                if first in passage.window.owned
+                m for m, first in zip(mentions, table[:, FIRST].tolist(), strict=True) if first in passage.window.owned
             ]
             findings.append(Findings(owned, self._links(windows[row], mentions, table, encoded)))
         return findings
@@ -74,9 +72,7 @@ class JointExtractor:
         for start, end in (unread.span for unread in passage.unread):
             good &= (tokens.ends[np.minimum(last, len(tokens) - 1)] <= start) | (tokens.starts[first] >= end)
 
-        candidates = zip(
-            *(column[good].tolist() for column in (first, last, odds.argmax(1), scores)), strict=True
-        )
+        candidates = zip(*(column[good].tolist() for column in (first, last, odds.argmax(1), scores)), strict=True)
         kept = _without_overlaps(list(candidates), config.nested)
         mentions = [
             Mention(int(tokens.starts[first]), int(tokens.ends[last]), config.entity_types[kind], score)
@@ -86,22 +82,14 @@ class JointExtractor:
         table = [(*span[:3], entity) for span, entity in zip(kept, entities, strict=True)]
         return mentions, np.array(table, np.int64).reshape(-1, 4)
 
-    def _links(
-        self, tokens: Tokens, mentions: list[Mention], table: Array, encoded: dict[str, Array]
-    ) -> list[Link]:
-        if len(mentions) < 2 or not len(
-            (pairs := candidate_pairs(tokens, table, self.config, self.allowed)).rows
-        ):
+    def _links(self, tokens: Tokens, mentions: list[Mention], table: Array, encoded: dict[str, Array]) -> list[Link]:
+        if len(mentions) < 2 or not len((pairs := candidate_pairs(tokens, table, self.config, self.allowed)).rows):
             return []
         inputs = encoded | {"mentions": table, "rows": pairs.rows, "slots": pairs.slots}
         (pooled,), (directed,) = self.graphs["pairs"]({name: array[None] for name, array in inputs.items()})
-        pair, direction, relation = np.nonzero(
-            pairs.allowed & (pooled > _logit(self.config.relation_threshold))
-        )
+        pair, direction, relation = np.nonzero(pairs.allowed & (pooled > _logit(self.config.relation_threshold)))
         slots = pairs.slots[pair, direction]
-        best = slots[
-            np.arange(len(slots)), np.where(slots < 0, -np.inf, directed[slots, relation[:, None]]).argmax(1)
-        ]
+        best = slots[np.arange(len(slots)), np.where(slots < 0, -np.inf, directed[slots, relation[:, None]]).argmax(1)]
         heads, tails = pairs.rows[best // 2, best % 2], pairs.rows[best // 2, 1 - best % 2]
         # A fact is no surer than the things that it joins.
         sureness = np.zeros(len(mentions))
@@ -128,16 +116,12 @@ class JointExtractor:
                 mentions.append(mention)
         members: dict[int, list[Mention]] = {}
         places: dict[tuple[int, int, str], tuple[int, int]] = {}
-        for mention, entity in zip(
-            mentions, group_mentions(text, mentions, self.config.short_forms), strict=True
-        ):
+        for mention, entity in zip(mentions, group_mentions(text, mentions, self.config.short_forms), strict=True):
             places[mention[:3]] = entity, len(members.setdefault(entity, []))
             members[entity].append(mention)
 
         relations: dict[tuple[int, int, str], Relation] = {}
-        for link in sorted(
-            (link for window in findings for link in window.links), key=lambda link: -link.score
-        ):
+        for link in sorted((link for window in findings for link in window.links), key=lambda link: -link.score):
             head, tail = places.get(link.head[:3]), places.get(link.tail[:3])
             if head is None or tail is None or head[0] == tail[0]:
                 continue
@@ -163,9 +147,7 @@ def _logit(probability: float) -> float:
     return float(np.log(probability / (1 - probability)))
 
 
-def _without_overlaps(
-    spans: list[tuple[int, int, int, float]], nested: bool
-) -> list[tuple[int, int, int, float]]:
+def _without_overlaps(spans: list[tuple[int, int, int, float]], nested: bool) -> list[tuple[int, int, int, float]]:
     """The surest spans (first, last, type, score) that do not clash, in text order."""
     kept: list[tuple[int, int, int, float]] = []
     covering: dict[int, list[tuple[int, int]]] = {}

@@ -38,12 +38,7 @@ class Example:
 
 def mention_table(tokens: Tokens, entities: Iterable[Entity], types: Sequence[str]) -> Array:
     """The mentions as rows of FIRST, LAST, TYPE, ENTITY, each widened to whole words."""
-    rows = [
-        (*span, types.index(e.type), at)
-        for at, e in enumerate(entities)
-        if e.type in types
-        for span in e.mentions
-    ]
+    rows = [(*span, types.index(e.type), at) for at, e in enumerate(entities) if e.type in types for span in e.mentions]
     opens, closes = np.flatnonzero(tokens.opens_word), np.flatnonzero(tokens.closes_word)
     if not rows or not len(opens) or not len(closes):
         return np.zeros((0, 4), np.int64)
@@ -56,18 +51,12 @@ def mention_table(tokens: Tokens, entities: Iterable[Entity], types: Sequence[st
     return table[np.lexsort((table[:, LAST], table[:, FIRST]))]
 
 
-def make_examples(
-    documents: Sequence[Document], tokenised: Sequence[Tokens], config: JointConfig
-) -> list[Example]:
+def make_examples(documents: Sequence[Document], tokenised: Sequence[Tokens], config: JointConfig) -> list[Example]:
     """The documents must have `complete` spelled out."""
     allowed = config.allowed(config.triples)
     complete = [document.complete or Complete() for document in documents]
-    entities_missed = _missed(
-        documents, config.entity_types, [c.entities for c in complete], lambda d: d.entities
-    )
-    relations_missed = _missed(
-        documents, config.relations, [c.relations for c in complete], lambda d: d.relations
-    )
+    entities_missed = _missed(documents, config.entity_types, [c.entities for c in complete], lambda d: d.entities)
+    relations_missed = _missed(documents, config.relations, [c.relations for c in complete], lambda d: d.relations)
     examples = []
     for at, (document, tokens) in enumerate(zip(documents, tokenised, strict=True)):
         negatives = document.negatives or Negatives()
@@ -148,14 +137,10 @@ def with_other_names(
     opens_word, closes_word = tokens.opens_word.copy(), tokens.closes_word.copy()
     first, last, _, entity = example.mentions.T
     # A name that is repeated, or that overlaps another, would have to change in both places.
-    is_alone = ((entity == entity[:, None]) | ((first <= last[:, None]) & (last >= first[:, None]))).sum(
-        1
-    ) == 1
-    for start, end, kind, _ in example.mentions[
-        is_alone & (random.random(len(first)) < _SUBSTITUTION)
-    ].tolist():
+    is_alone = ((entity == entity[:, None]) | ((first <= last[:, None]) & (last >= first[:, None]))).sum(1) == 1
+    for start, end, kind, _ in example.mentions[is_alone & (random.random(len(first)) < _SUBSTITUTION)].tolist():
         candidates = names[kind, end - start + 1]
-        name, rows = candidates[random.integers(len(candidates))], slice(start, end + 1)
+        name, rows = candidates[int(random.integers(len(candidates)))], slice(start, end + 1)
         tokens.ids[rows], tokens.shapes[rows] = name.ids, name.shapes
         opens_word[rows], closes_word[rows] = name.opens_word, name.closes_word
     return replace(example, tokens=replace(tokens, opens_word=opens_word, closes_word=closes_word))

@@ -42,7 +42,7 @@ class Pairs:
 
 def candidate_pairs(tokens: Tokens, mentions: Array, config: JointConfig, allowed: Array) -> Pairs:
     first, last, kind, entity = mentions.T
-    related = allowed.any(2)
+    related = np.asarray(allowed.any(2))
     order = np.arange(len(mentions))
     apart = order - order[:, None]
     sentence = tokens.sentences[first]

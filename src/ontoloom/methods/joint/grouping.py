@@ -98,6 +98,4 @@ def _shortens(short: str, long: str) -> bool:
     """Whether a name is a longer one with given names left out or cut to initials. Both end alike."""
     given, full = short.split()[:-1], long.split()[:-1]
     remaining = iter(full)
-    return len(short) < len(long) and all(
-        any(word in (name, name[0]) for name in remaining) for word in given
-    )
+    return len(short) < len(long) and all(any(word in (name, name[0]) for name in remaining) for word in given)

@@ -45,9 +45,7 @@ class Spans(nn.Module):
         self.width_score = nn.Parameter(torch.full((self.width, self.types), -3.0))
         self.context = nn.Linear(size, _KEY + 2 * _VALUE)
 
-    def forward(
-        self, vectors: Tensor, shapes: Tensor, mask: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, vectors: Tensor, shapes: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
         """Span logits [B, L - 1, W, T] against "no mention", by first token; then what `Pairs` reads."""
         encoded = self.encoder(inputs_embeds=vectors + 0.2 * self.shape(shapes), attention_mask=mask)
         states = self.dropout(encoded[0])
@@ -55,9 +53,7 @@ class Spans(nn.Module):
         opens, closes, inside, query, key, joins = scores.split([self.types] * 3 + [_BOUNDARY] * 2 + [1], -1)
 
         steps = torch.arange(self.width, device=scores.device)
-        lasts = (torch.arange(scores.shape[1], device=scores.device)[:, None] + steps).clamp(
-            max=scores.shape[1] - 1
-        )
+        lasts = (torch.arange(scores.shape[1], device=scores.device)[:, None] + steps).clamp(max=scores.shape[1] - 1)
         # A token that does not continue a name lowers every span that it would have to continue.
         joined, total = functional.logsigmoid(joins).cumsum(1), inside.cumsum(1)
         ends = (closes + joined)[:, lasts] + (opens - joined)[:, :, None]
@@ -115,9 +111,7 @@ class Pairs(nn.Module):
         count = same.sum(-1, keepdim=True)
         # The entity that a text opens with is often its subject, named or not, in every later sentence.
         opens_text = same[..., :1]
-        roles = self.roles(
-            self.dropout(torch.cat([mention, same @ mention / count, count.log(), opens_text], -1))
-        )
+        roles = self.roles(self.dropout(torch.cat([mention, same @ mention / count, count.log(), opens_text], -1)))
 
         offset = (past_first.clamp(max=0) + past_last.clamp(min=0)).clamp(-_OFFSETS, _OFFSETS) + _OFFSETS
         attention = self.query(mention) @ key.transpose(1, 2) * _KEY**-0.5
@@ -136,9 +130,7 @@ class Pairs(nn.Module):
             _pick(tail, torch.stack([later, earlier], -1)),
         )
         summed = functional.gelu(heads[..., :_PAIR] + tails[..., :_PAIR] + around.unflatten(-1, (2, _PAIR)))
-        hidden = functional.gelu(
-            self.hidden(torch.cat([summed, heads[..., _PAIR:] * tails[..., _PAIR:]], -1))
-        )
+        hidden = functional.gelu(self.hidden(torch.cat([summed, heads[..., _PAIR:] * tails[..., _PAIR:]], -1)))
         logits = self.relation(hidden).float()
         logits = (self.directed * logits + (1 - self.directed) * logits.mean(2, keepdim=True)).flatten(1, 2)
         pooled = _pick(logits, slots.clamp(min=0)) + (slots < 0).float()[..., None] * _NEVER
@@ -171,9 +163,7 @@ class JointNetwork(nn.Module):
             logits.gather(1, label[:, None])[:, 0],
             (logits + functional.pad(_log(batch["span_missed"]), (1, 0))).logsumexp(-1),
         )
-        logits, _ = self.pairs(
-            states, context, batch["mentions"], batch["rows"], batch["slots"], batch["mask"]
-        )
+        logits, _ = self.pairs(states, context, batch["mentions"], batch["rows"], batch["slots"], batch["mask"])
         pair_loss = functional.softplus(logits) - torch.where(
             batch["listed"], logits, functional.softplus(logits + _log(batch["pair_missed"]))
         )
