@@ -12,6 +12,7 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
+from excerpts import mixed_excerpts
 from msgspec.structs import replace
 
 import ontoloom
@@ -62,39 +63,6 @@ def without(documents: list[Document], held_out: list[Document]) -> list[Documen
     return [document for document in documents if document.id not in ids]
 
 
-def single_sentences(documents: list[Document]) -> list[Document]:
-    """One sentence from each document, with the relations that it states alone.
-
-    Every DocRED text is the opening of an encyclopedia article; users also bring lone sentences.
-    """
-    choose = random.Random(0).choice
-    excerpts = []
-    for document in documents:
-        sentences = sorted({r.evidence[0] for r in document.relations or () if len(r.evidence) == 1})
-        if not sentences:
-            continue
-        start, end = sentence = choose(sentences)
-        entities = [
-            replace(e, mentions=tuple((a - start, b - start) for a, b in e.mentions if start <= a and b <= end))
-            for e in document.entities or ()
-        ]
-        places = {old: new for new, old in enumerate(at for at, e in enumerate(entities) if e.mentions)}
-        relations = [
-            Relation(places[r.head], places[r.tail], r.type)
-            for r in document.relations or ()
-            if r.head in places and r.tail in places and (not r.evidence or sentence in r.evidence)
-        ]
-        excerpts.append(
-            replace(
-                document,
-                text=document.text[start:end],
-                entities=[entities[at] for at in places],
-                relations=relations,
-            )
-        )
-    return excerpts
-
-
 def general(data: Path) -> Recipe:
     aliases = DOCRED_TYPES | relation_names(data / "docred")
     revised = read(data / "redocred/dev_revised.json", aliases=aliases)
@@ -102,9 +70,9 @@ def general(data: Path) -> Recipe:
     original = without(read(data / "docred/train_annotated.json", aliases=aliases), revised + test)
     # DocRED lists about a third of a text's relations, so what it leaves out is unknown.
     partial = [replace(d, complete=Complete(entities=tuple(DOCRED_TYPES.values()))) for d in original]
-    documents = partial + 2 * revised[100:]
+    full, chance = 2 * revised[100:], random.Random(0)
     return Recipe(
-        documents + single_sentences(2 * documents),
+        [*partial, *full, *mixed_excerpts(2 * partial, chance), *mixed_excerpts(3 * full, chance)],
         revised[:100],
         aliases,
         {"layers": 3, "epochs": 15, "batch_tokens": 4000, "learning_rate": 3e-4, "recall_weight": 0.5},

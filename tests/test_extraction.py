@@ -137,5 +137,13 @@ def test_only_the_foreign_part_of_a_text_is_left_unread(general):
     assert set(named(document)) == {"Ada Lovelace", "London"}
 
 
-def test_foreign_names_do_not_make_a_text_foreign(general):
-    assert general.extract("Juan de la Cierva y Codorníu met Wisława Szymborska in São João del Rei.").unread == ()
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Juan de la Cierva y Codorníu met Wisława Szymborska in São João del Rei.",
+        "Tu Youyou (屠呦呦，中国药学家，宁波人) was born in Ningbo.",
+        'She sang "O meu amor não sabe que eu estou aqui à espera" in Lisbon.',
+    ],
+)
+def test_foreign_names_and_asides_do_not_make_a_text_foreign(general, text):
+    assert general.extract(text).unread == ()

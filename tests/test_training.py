@@ -18,7 +18,7 @@ from ontoloom import Document
 from ontoloom.core.document import Complete, Entity, Negatives, with_complete
 from ontoloom.core.errors import InputError, UsageError
 from ontoloom.models.folder import STARTERS, read_manifest
-from ontoloom.training.calibration import dev_scores
+from ontoloom.training.calibration import dev_scores, with_thresholds
 from ontoloom.training.data import split_dev
 from ontoloom.training.encoders import DEFAULT_ENCODER, check_script, load_encoder
 from ontoloom.training.joint import prepare
@@ -137,8 +137,9 @@ def test_a_starters_float_weights_are_rebuilt_for_other_labels(general):
     run = prepare(documents, documents, Settings(), encoder_name=None, start="general")
     run.network.eval()
     assert run.model.manifest.config.entity_types != read_manifest(STARTERS / "general").config.entity_types
-    scores = dev_scores(run.model, [found])
+    scores = dev_scores(with_thresholds(run.model, 0.5, general.manifest.config.relation_threshold / 2), [found])
     assert (scores.mentions.recall, scores.relations.recall) == (100, 100)
+    assert scores.relations.precision > 50
 
 
 def test_unknown_labels_are_not_taught_as_false(encoder):
@@ -189,7 +190,7 @@ def test_an_encoder_that_cannot_read_the_script_is_refused(text, suggestion):
     ("documents", "options", "error", "cause"),
     [
         ([Document("No labels.")], {}, InputError, "no entities"),
-        (make_corpus(1), {}, InputError, "two or more"),
+        ([Document("Bo", entities=[Entity("Person", "Bo", ((0, 2),))])], {}, InputError, "two or more"),
         (make_corpus(9), {"settings": {"epoch": 3}}, UsageError, "epochs"),
         (make_corpus(9), {"settings": {"epochs": "0"}}, UsageError, "epochs"),
         (make_corpus(9), {"method": "magic"}, UsageError, "joint"),

@@ -1,5 +1,7 @@
 """The `ontoloom` command. Each command imports its job late, since start-up time matters."""
 
+import io
+import sys
 from typing import Annotated
 
 import typer
@@ -26,4 +28,7 @@ def _options(
 
 
 def main() -> None:
+    # A type may have a name that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="ontoloom")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from ontoloom.core.errors import InputError
 
@@ -23,9 +23,15 @@ def read_text(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
-    decoded = charset_normalizer.from_bytes(content).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    encoding = chardet.detect(
+        content, max_bytes=MAX_FILE_BYTES, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
+    )["encoding"]
+    if encoding is None:
         raise InputError(f"{path}: a binary file, not text. Save its text as .txt, .md or .jsonl.")
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}, byte {error.start}: not valid {encoding}. Save the file as UTF-8.") from error
     if not text.strip():
         raise InputError(f"{path}: the file is empty. Add text to it, or leave it out.")
     return text

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import msgspec
 
 from ontoloom.core.errors import InputError
-from ontoloom.core.files import read_text
 
 T = TypeVar("T")
 
@@ -22,8 +21,8 @@ _OBJECT_ON_A_LINE = re.compile(r"(?:\A|[\r\n])\{[^\r\n]*\}[ \t]*(?:[\r\n]|\Z)")
 
 def read_json(path: Path, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(read_text(path), type=kind)
-    except (msgspec.DecodeError, RecursionError) as error:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}. Restore the file, or remove it.") from error
 
 

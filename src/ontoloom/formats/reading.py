@@ -21,7 +21,7 @@ Source = PathLike | Iterable[Document]
 OnError = Callable[[InputError], None]
 
 # These decode as text, but reading their markup as prose would give nonsense.
-_MARKUP = re.compile(r"\s*(?:%PDF-|\{\\rtf|<\?xml|<!doctype|<html)", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*(?:\{\\rtf|<\?xml|<!doctype|<html)", re.IGNORECASE)
 
 
 def read(*sources: Source, on_error: OnError | None = None, skip: Collection[PathLike] = ()) -> Iterator[Document]:
@@ -91,7 +91,7 @@ def _read_file(path: Path) -> Iterator[Document | InputError]:
     elif pubtator.START.search(text[:20_000]):
         items = pubtator.read(path, text)
     elif _MARKUP.match(text):
-        raise InputError(f"{path}: PDF, RTF, HTML and XML are not read. Save its text as .txt or .md.")
+        raise InputError(f"{path}: RTF, HTML and XML are not read. Save its text as .txt or .md.")
     elif suffix in markdown.SUFFIXES or (suffix != ".txt" and markdown.START.match(text)):
         try:
             items = [markdown.to_document(text)]

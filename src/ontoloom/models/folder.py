@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 
 from ontoloom.core.document import Record
 from ontoloom.core.errors import InputError
-from ontoloom.core.files import PathLike, read_text
+from ontoloom.core.files import PathLike
 from ontoloom.core.version import __version__
 from ontoloom.formats.json_records import read_json
 from ontoloom.methods.joint.config import JointConfig
@@ -95,9 +95,8 @@ def read_vocabulary(folder: Path, manifest: Manifest) -> Vocabulary:
             table = tensors.get_tensor(manifest.hub_words or "words")
     except (OSError, SafetensorError) as error:
         raise InputError(f"{words}: missing or damaged. Copy the model's folder again.") from error
-    definition = read_text(tokenizer)
     try:
-        return Vocabulary(Tokenizer(definition), table)
+        return Vocabulary(Tokenizer(tokenizer.read_text(encoding="utf-8")), table)
     except Exception as error:
         # The tokenizers library raises nothing more specific.
-        raise InputError(f"{tokenizer}: damaged. Copy the model's folder again.") from error
+        raise InputError(f"{tokenizer}: missing or damaged. Copy the model's folder again.") from error

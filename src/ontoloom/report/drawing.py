@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ontoloom.core.schema import RelationType
 
-WIDTH, BOX_WIDTH, LABEL_WIDTH = 960, 150, 330
+WIDTH, BOX_WIDTH, LABEL_WIDTH = 960, 140, 390
 _ROW, _BOX_GAP = 25, 44
 
 

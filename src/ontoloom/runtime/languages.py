@@ -13,7 +13,9 @@ from ontoloom.runtime.tokens import Tokens
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile(r"[a-zß-ɏḀ-ỿ]")
-_MIN_LATIN_WORDS = 5
+# A title in quotes, or a name's native spelling in brackets, does not make its sentence foreign.
+_ASIDE = re.compile(r'\([^()]*\)|"[^"]*"|“[^“”]*”')
+_MIN_PLAIN_WORDS, _MIN_LATIN_WORDS = 4, 5
 _MIN_TRAINING_SHARE = 0.03
 
 
@@ -28,24 +30,28 @@ def languages_of(texts: Iterable[str]) -> tuple[str, ...]:
 
 def foreign_passages(text: str, tokens: Tokens, known: Collection[str]) -> list[Unread]:
     """The sentences among `tokens` that are in none of the `known` languages."""
-    span = int(tokens.starts[0]), int(tokens.ends[-1])
-    shares = _shares(text[slice(*span)])
-    if not known or all(language in known for language in shares):
+    if not known:
         return []
-    if not any(language in known for language in shares):
-        return [Unread(span, next(iter(shares)))]
+    whole = int(tokens.starts[0]), int(tokens.ends[-1])
+    shares = _shares(text[slice(*whole)])
+    if all(language in known for language in shares):
+        return []
     passages = []
-    for first, stop in pairwise([0, *np.flatnonzero(np.diff(tokens.sentences)) + 1, len(tokens)]):
+    bounds = [0, *np.flatnonzero(np.diff(tokens.sentences)) + 1, len(tokens)]
+    for first, stop in pairwise(bounds):
         span = int(tokens.starts[first]), int(tokens.ends[stop - 1])
-        language = next(iter(_shares(text[slice(*span)])), None)
-        if language and language not in known:
+        # A sentence that is too short to tell is taken to be in the window's main language.
+        language = next(iter(_shares(text[slice(*span)]) or shares))
+        if language not in known:
             passages.append(Unread(span, language))
-    return passages
+    return [Unread(whole, next(iter(shares)))] if len(passages) == len(bounds) - 1 else passages
 
 
 def _shares(text: str) -> dict[str, int]:
     """Percent per language, the largest first; empty when the text is too short to tell."""
-    words = _WORD.findall(text)
+    words = _WORD.findall(_ASIDE.sub(" ", text))
+    if len(words) < _MIN_PLAIN_WORDS:
+        words = _WORD.findall(text)
     # Names look foreign in any language, so only words without capitals give evidence.
     evidence = " ".join(word for word in words if word == word.lower())
     other_letters = 0 if evidence.isascii() else len(_LATIN.sub("", evidence).replace(" ", ""))
