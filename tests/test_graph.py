@@ -79,6 +79,10 @@ def test_reading_a_file_again_replaces_only_its_documents():
     assert graph.counts() == Counts(documents=3, entities=5, facts=3)
 
 
+def test_a_file_named_twice_counts_once():
+    assert triples(graph_of(*[stating(["A"], "B", source="one")] * 2)) == [("A", "B", 1)]
+
+
 def test_an_interrupted_addition_changes_nothing():
     def interrupted():
         yield stating(["A"], "C", source="one")

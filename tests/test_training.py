@@ -78,6 +78,31 @@ def test_a_newer_or_damaged_model_is_named(tiny_folder, tmp_path, name, content,
         ontoloom.load(folder)
 
 
+def test_a_model_loads_by_its_name_on_the_hub(tiny, tiny_folder, tmp_path, monkeypatch):
+    commit, repository = "a" * 40, tmp_path / "models--lab--tiny"
+    shutil.copytree(tiny_folder, repository / "snapshots" / commit)
+    (repository / "refs").mkdir()
+    (repository / "refs/main").write_text(commit)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert ontoloom.load("lab/tiny").extract("Bo Hale married Di Moss.") == tiny.extract("Bo Hale married Di Moss.")
+    with pytest.raises(InputError, match="MiniLM-L6-v2: cannot be loaded"):
+        ontoloom.load("general")
+
+
+def test_entities_alone_can_be_learned_from_long_texts(encoder, tmp_path):
+    documents = []
+    for seed in range(12):
+        text, entities = "", []
+        for part in make_corpus(25, seed):
+            entities += [replace(e, mentions=(tuple(at + len(text) for at in e.mentions[0]),)) for e in part.entities]
+            text += part.text + " "
+        documents.append(Document(text, entities=entities))
+    model = ontoloom.train(documents, output=tmp_path / "m", encoder=encoder, settings=TINY_SETTINGS | {"window": 32})
+    assert ontoloom.evaluate(documents, model=model).mentions.f1 > 90
+    assert model.extract(documents[0]).relations == []
+
+
 def test_a_killed_run_resumes_to_the_very_same_model(tiny_folder, encoder, tmp_path):
     data = write_lines(tmp_path / "data.jsonl", make_corpus(300))
     command = [sys.executable, "-m", "ontoloom", "train", data, "-o", tmp_path / "m", "--encoder", encoder]
@@ -165,6 +190,13 @@ def test_unknown_labels_are_not_taught_as_false(encoder):
     assert push(21) == 0
     assert push(20) > 0
     assert push(22) > 0
+
+
+@pytest.mark.parametrize("lone", [True, False])
+def test_a_model_of_lone_sentences_reads_them_one_at_a_time(encoder, lone):
+    documents = with_complete(d for d in make_corpus(60) if not lone or "painter" not in d.text)
+    run = prepare(documents, documents, Settings(), encoder_name=encoder, start=None)
+    assert run.model.manifest.config.by_sentence == lone
 
 
 def test_dev_is_split_by_text():

@@ -43,6 +43,12 @@ def test_a_long_text_keeps_every_word(tokenizer):
     assert words(tokenizer, text) == text.replace(".", " .").split()
 
 
+def test_windows_can_keep_to_one_sentence(tokenizer):
+    windows = list(cut_windows(tokenizer("It rained. We stayed " + "and stayed " * 10), 16, by_sentence=True))
+    assert [len(window.tokens) for window in windows[:2]] == [3, 16]
+    assert [window.offset + row for window in windows for row in window.owned] == list(range(25))
+
+
 @given(
     pieces=st.lists(st.sampled_from(["word ", "Stop. ", "xqzzy" * 9, "\n\n", "long " * 30]), max_size=60),
     size=st.integers(16, 90),

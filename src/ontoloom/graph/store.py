@@ -83,8 +83,9 @@ class Graph:
                     "DELETE FROM documents WHERE (origin = ? OR digest = ?) AND document <= ?",
                     (origin, digest, earlier),
                 )
+                # A file that was named twice, say alone and through its folder, still counts once.
                 row = self._database.execute(
-                    "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)",
+                    "INSERT OR REPLACE INTO documents VALUES (NULL, ?, ?, ?, ?, ?)",
                     (document.id, origin, digest, model, document.to_json()),
                 )
                 self._add_labels(row.lastrowid, document)

@@ -9,6 +9,7 @@ CREATE TABLE documents (
 );
 CREATE INDEX documents_by_origin ON documents (origin);
 CREATE INDEX documents_by_digest ON documents (digest);
+CREATE UNIQUE INDEX documents_once ON documents (digest, origin, id);
 
 -- An entity as one document has it.
 CREATE TABLE sightings (

@@ -3,9 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
-from itertools import pairwise
 
-import numpy as np
 import pycld2
 
 from ontoloom.core.document import Unread
@@ -37,14 +35,14 @@ def foreign_passages(text: str, tokens: Tokens, known: Collection[str]) -> list[
     if all(language in known for language in shares):
         return []
     passages = []
-    bounds = [0, *np.flatnonzero(np.diff(tokens.sentences)) + 1, len(tokens)]
-    for first, stop in pairwise(bounds):
+    sentences = tokens.sentence_ranges()
+    for first, stop in sentences:
         span = int(tokens.starts[first]), int(tokens.ends[stop - 1])
         # A sentence that is too short to tell is taken to be in the window's main language.
         language = next(iter(_shares(text[slice(*span)]) or shares))
         if language not in known:
             passages.append(Unread(span, language))
-    return [Unread(whole, next(iter(shares)))] if len(passages) == len(bounds) - 1 else passages
+    return [Unread(whole, next(iter(shares)))] if len(passages) == len(sentences) else passages
 
 
 def _shares(text: str) -> dict[str, int]:

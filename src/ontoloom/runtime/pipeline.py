@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from ontoloom.core.document import Document, Unread
 from ontoloom.runtime.batches import same_length_batches
 from ontoloom.runtime.languages import foreign_passages
-from ontoloom.runtime.tokens import Tokenizer
-from ontoloom.runtime.windows import Window, cut_windows
+from ontoloom.runtime.tokens import Tokenizer, Tokens
+from ontoloom.runtime.windows import Window
 
 T = TypeVar("T")
 
@@ -31,8 +31,7 @@ class Passage:
 
 
 class Extractor(Protocol[T]):
-    @property
-    def window(self) -> int: ...
+    def windows(self, tokens: Tokens) -> Iterable[Window]: ...
 
     def read(self, passages: Sequence[Passage]) -> list[T]:
         """What each passage holds. All have one length."""
@@ -92,7 +91,7 @@ def _groups(
     group: _Group[T] = _Group()
     for document in documents:
         job: _Job[T] = _Job(document)
-        for window in cut_windows(tokenizer(document.text), extractor.window):
+        for window in extractor.windows(tokenizer(document.text)):
             unread = foreign_passages(document.text, window.tokens, languages)
             job.unread += unread
             if [passage.span for passage in unread] == [(window.tokens.starts[0], window.tokens.ends[-1])]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,9 @@ class Tokens:
 
     def __getitem__(self, rows: slice) -> "Tokens":
         return Tokens(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    def sentence_ranges(self) -> list[tuple[int, int]]:
+        return list(pairwise([0, *(np.flatnonzero(np.diff(self.sentences)) + 1).tolist(), len(self)]))
 
 
 class Tokenizer:

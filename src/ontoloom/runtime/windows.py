@@ -17,7 +17,13 @@ class Window:
     owned: range
 
 
-def cut_windows(tokens: Tokens, size: int) -> Iterator[Window]:
+def cut_windows(tokens: Tokens, size: int, by_sentence: bool = False) -> Iterator[Window]:
+    """With `by_sentence`, no window holds more than one sentence."""
+    for start, stop in tokens.sentence_ranges() if by_sentence else [(0, len(tokens))]:
+        yield from _overlapping(tokens[start:stop], size, start)
+
+
+def _overlapping(tokens: Tokens, size: int, offset: int) -> Iterator[Window]:
     """Windows of at most `size` tokens that overlap by about a quarter, in whole sentences where they fit."""
     sentences = np.flatnonzero(np.diff(tokens.sentences)) + 1
     words = np.flatnonzero(tokens.opens_word)
@@ -36,7 +42,7 @@ def cut_windows(tokens: Tokens, size: int) -> Iterator[Window]:
         following = cut(max(owned_from, start + 1, end - size // 2), end - size // 4, end - size // 8)
         middle, margin = (following + end) // 2, (end - following) // 4
         owned_to = cut(following + margin, middle, end - margin)
-        yield Window(tokens[start:end], start, range(owned_from - start, owned_to - start))
+        yield Window(tokens[start:end], offset + start, range(owned_from - start, owned_to - start))
         start, owned_from = following, owned_to
     if len(tokens):
-        yield Window(tokens[start:], start, range(owned_from - start, len(tokens) - start))
+        yield Window(tokens[start:], offset + start, range(owned_from - start, len(tokens) - start))

@@ -67,7 +67,11 @@ def load_encoder(name: str, layers: int | None = None, revision: str | None = No
 
 def blank_layers(source: EncoderSource) -> nn.Module:
     """The encoder's layers with random weights, to load a model's own into."""
-    return _layers_only(transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**source.config)))
+    # An "implementation" can name code on the hub, and this configuration may come from a stranger's model.
+    config = {key: value for key, value in source.config.items() if "implementation" not in key}
+    return _layers_only(
+        transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**config), trust_remote_code=False)
+    )
 
 
 def _layers_only(model: Any) -> nn.Module:

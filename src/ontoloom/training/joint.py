@@ -12,7 +12,7 @@ from ontoloom.core.document import Document
 from ontoloom.core.errors import UsageError
 from ontoloom.core.files import PathLike
 from ontoloom.methods.joint.decoding import GRAPHS
-from ontoloom.methods.joint.examples import Example, collate, make_examples, stand_ins, with_other_names
+from ontoloom.methods.joint.examples import Example, collate, make_examples
 from ontoloom.methods.joint.network import JointNetwork, label_axes
 from ontoloom.methods.joint.survey import survey
 from ontoloom.models.folder import Manifest, locate, read_manifest, read_vocabulary
@@ -77,7 +77,6 @@ def prepare(
     if start is not None:
         carry_over(network, read_weights(folder, parent), label_axes(parent.config), label_axes(config))
     examples = make_examples(train, tokenised, config)
-    names = stand_ins(examples)
     log.info(
         "Learning %d entity types and %d relations from %d documents; %d more are dev.",
         *map(len, (config.entity_types, config.relations, train, dev)),
@@ -92,7 +91,7 @@ def prepare(
         pretrained=encoder.layers,
         lengths=[len(example.tokens) + 2 for example in examples],
         collate=lambda rows, random: collate(
-            [with_other_names(examples[row], names, random) for row in rows],
+            [examples[row] for row in rows],
             encoder.vocabulary,
             config,
             random,

@@ -1,6 +1,6 @@
 """From the network's scores to mentions and relations, and from windows to a labelled document."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from ontoloom.runtime.batches import Vocabulary
 from ontoloom.runtime.compiled import Graph
 from ontoloom.runtime.pipeline import Passage
 from ontoloom.runtime.tokens import Array, Tokens
+from ontoloom.runtime.windows import Window, cut_windows
 
 GRAPHS = ("spans", "pairs")
 
@@ -42,9 +43,8 @@ class JointExtractor:
     graphs: Mapping[str, Graph]
     allowed: Array
 
-    @property
-    def window(self) -> int:
-        return self.config.window
+    def windows(self, tokens: Tokens) -> Iterable[Window]:
+        return cut_windows(tokens, self.config.window, self.config.by_sentence)
 
     def read(self, passages: Sequence[Passage]) -> list[Findings]:
         windows = [passage.window.tokens for passage in passages]

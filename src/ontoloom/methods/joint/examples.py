@@ -1,8 +1,8 @@
 """Labelled documents as training windows, and those as batches."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,7 +18,6 @@ _ASSUMED_MISSED = 0.5
 _LEAST_MISSED = 0.05
 _WORD_DROPOUT = 0.05
 _NAME_DROPOUT = 0.15
-_SUBSTITUTION = 0.3
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def make_examples(documents: Sequence[Document], tokenised: Sequence[Tokens], co
         negatives = document.negatives or Negatives()
         mentions = mention_table(tokens, document.entities or (), config.entity_types)
         false_mentions = mention_table(tokens, negatives.entities, config.entity_types)
-        for window in cut_windows(tokens, config.window):
+        for window in cut_windows(tokens, config.window, config.by_sentence):
             inside = _within(mentions, window.offset, len(window.tokens))
             pairs = candidate_pairs(window.tokens, inside, config, allowed)
             examples.append(
@@ -94,7 +93,8 @@ def _missed(
     is_complete, counts = np.zeros(shape, bool), np.zeros(shape)
     for row, document in enumerate(documents):
         listed = Counter(label.type for label in labels_of(document) or ())
-        is_complete[row, : len(types)] = [name in complete[row] for name in types]
+        exhaustive = set(complete[row])
+        is_complete[row, : len(types)] = [name in exhaustive for name in types]
         counts[row, : len(types)] = [listed[name] for name in types]
     is_labelled = np.array([[labels_of(document) is not None] for document in documents])
     sizes = np.array([[len(document.text)] for document in documents])
@@ -117,33 +117,6 @@ def _cells(pairs: Pairs, relations: Iterable[Relation], config: JointConfig) -> 
         if row is not None and relation.type in config.relations:
             backward = relation.head > relation.tail and relation.type not in config.symmetric
             yield (2 * row + backward) * len(config.relations) + config.relations.index(relation.type)
-
-
-def stand_ins(examples: Sequence[Example]) -> dict[tuple[int, int], list[Tokens]]:
-    """The distinct names in the data, by type and number of tokens."""
-    names: dict[tuple[int, int], dict[bytes, Tokens]] = {}
-    for example in examples:
-        for first, last, kind, _ in example.mentions.tolist():
-            name = example.tokens[first : last + 1]
-            names.setdefault((kind, len(name)), {})[name.ids.tobytes()] = name
-    return {key: list(distinct.values()) for key, distinct in names.items()}
-
-
-def with_other_names(
-    example: Example, names: Mapping[tuple[int, int], Sequence[Tokens]], random: np.random.Generator
-) -> Example:
-    """Some entities get another name of their type and length, so that a fact must be read, not recalled."""
-    tokens = replace(example.tokens, ids=example.tokens.ids.copy(), shapes=example.tokens.shapes.copy())
-    opens_word, closes_word = tokens.opens_word.copy(), tokens.closes_word.copy()
-    first, last, _, entity = example.mentions.T
-    # A name that is repeated, or that overlaps another, would have to change in both places.
-    is_alone = ((entity == entity[:, None]) | ((first <= last[:, None]) & (last >= first[:, None]))).sum(1) == 1
-    for start, end, kind, _ in example.mentions[is_alone & (random.random(len(first)) < _SUBSTITUTION)].tolist():
-        candidates = names[kind, end - start + 1]
-        name, rows = candidates[int(random.integers(len(candidates)))], slice(start, end + 1)
-        tokens.ids[rows], tokens.shapes[rows] = name.ids, name.shapes
-        opens_word[rows], closes_word[rows] = name.opens_word, name.closes_word
-    return replace(example, tokens=replace(tokens, opens_word=opens_word, closes_word=closes_word))
 
 
 def collate(

@@ -46,6 +46,11 @@ def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_windo
         reach=int(np.quantile(reaches, 0.995, method="higher")),
         nested=overlaps > 0.01 * len(widths),
         short_forms=_short_forms(documents, entity_types),
+        # A model that has only seen lone sentences loses a third of its F1 when it is shown several at once.
+        by_sentence=bool(
+            np.mean([len(t.sentence_ranges()) == 1 for t in tokenised]) >= 0.8
+            and np.mean(np.array(reaches) > 0) <= 0.03
+        ),
     )
 
 
