@@ -26,6 +26,13 @@ def mixed_excerpts(documents: list[Document], chance: random.Random) -> Iterator
         del excerpts[-size:]
 
 
+def in_pairs(documents: list[Document], chance: random.Random) -> Iterator[Document]:
+    """Each document next to an unrelated one, as when a long text changes its subject."""
+    shuffled = chance.sample(documents, len(documents))
+    for at in range(0, len(shuffled), 2):
+        yield _joined(shuffled[at : at + 2], "\n\n")
+
+
 def _moved(entity: Entity, by: int, within: Span) -> Entity:
     inside = ((start, end) for start, end in entity.mentions if within[0] <= start and end <= within[1])
     return replace(entity, mentions=tuple((start + by, end + by) for start, end in inside))
@@ -48,9 +55,7 @@ def _joined(parts: list[Document], separator: str) -> Document:
     relations: list[Relation] = []
     offset = 0
     for part in parts:
-        relations += [
-            replace(r, head=r.head + len(entities), tail=r.tail + len(entities)) for r in part.relations or ()
-        ]
+        relations += [Relation(r.head + len(entities), r.tail + len(entities), r.type) for r in part.relations or ()]
         entities += [_moved(entity, offset, (0, len(part.text))) for entity in part.entities or ()]
         offset += len(part.text) + len(separator)
     return replace(parts[0], text=separator.join(part.text for part in parts), entities=entities, relations=relations)

@@ -12,12 +12,13 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from excerpts import mixed_excerpts
+from excerpts import in_pairs, mixed_excerpts
 from msgspec.structs import replace
 
 import ontoloom
 from ontoloom.core.document import Complete, Document, Relation, with_complete
 from ontoloom.formats.docred import relation_names
+from ontoloom.training.saving import write_starter
 
 DOCRED_TYPES = {
     "PER": "Person",
@@ -46,11 +47,18 @@ BIOMEDICAL_TYPES = {
 
 
 @dataclass(frozen=True)
+class Stage:
+    documents: list[Document]
+    settings: dict[str, float]
+
+
+@dataclass(frozen=True)
 class Recipe:
-    train: list[Document]
+    """Each stage learns on from the one before."""
+
+    stages: list[Stage]
     dev: list[Document]
     aliases: dict[str, str]
-    settings: dict[str, float]
     credit: str
 
 
@@ -70,12 +78,21 @@ def general(data: Path) -> Recipe:
     original = without(read(data / "docred/train_annotated.json", aliases=aliases), revised + test)
     # DocRED lists about a third of a text's relations, so what it leaves out is unknown.
     partial = [replace(d, complete=Complete(entities=tuple(DOCRED_TYPES.values()))) for d in original]
-    full, chance = 2 * revised[100:], random.Random(0)
+    full, chance = revised[100:], random.Random(0)
+    mixed = [document for _ in range(3) for document in in_pairs(full, chance)]
+    mixed += [*in_pairs(chance.sample(partial, 900), chance), *full]
+    mixed += [*mixed_excerpts(partial, chance), *mixed_excerpts(3 * full, chance)]
+    # A stage knows only the relations in its own data, so the rarest must be in it too.
+    seen = {relation.type for document in mixed for relation in document.relations or ()}
+    mixed += [d for d in partial if any(relation.type not in seen for relation in d.relations or ())]
     return Recipe(
-        [*partial, *full, *mixed_excerpts(2 * partial, chance), *mixed_excerpts(3 * full, chance)],
+        [
+            Stage(partial + 2 * full, {"layers": 3, "epochs": 20, "batch_tokens": 4000, "learning_rate": 3e-4}),
+            # A graph's false facts do more harm than its missing ones, so the threshold favours precision.
+            Stage(mixed, {"epochs": 2, "batch_tokens": 1500, "learning_rate": 1e-4, "recall_weight": 0.5}),
+        ],
         revised[:100],
         aliases,
-        {"layers": 3, "epochs": 15, "batch_tokens": 4000, "learning_rate": 3e-4, "recall_weight": 0.5},
         "DocRED (Yao et al. 2019) and Re-DocRED (Tan et al. 2022), both under the MIT licence",
     )
 
@@ -103,11 +120,11 @@ def biomed(data: Path) -> Recipe:
     # The corpora share abstracts, so each test split is taken out of both.
     held_out = biored("Dev") + biored("Test") + bc5cdr("Test")
     full = with_complete(map(with_induces, without(biored("Train"), held_out)))
+    documents = 2 * full + without(bc5cdr("Training", "Development"), held_out + full)
     return Recipe(
-        2 * full + without(bc5cdr("Training", "Development"), held_out + full),
+        [Stage(documents, {"layers": 3, "epochs": 20, "batch_tokens": 2000, "learning_rate": 3e-4})],
         biored("Dev"),
         BIOMEDICAL_TYPES,
-        {"layers": 3, "epochs": 18, "batch_tokens": 2000, "learning_rate": 3e-4},
         "BioRED (Luo et al. 2022) and BC5CDR (Li et al. 2016), both from NCBI and in the public domain",
     )
 
@@ -116,8 +133,6 @@ RECIPES = {"general": general, "biomed": biomed}
 
 
 def main() -> None:
-    from ontoloom.training.saving import write_starter
-
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("name", choices=RECIPES)
     parser.add_argument("data", type=Path)
@@ -126,8 +141,11 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ontoloom").setLevel(logging.INFO)
     recipe = RECIPES[options.name](options.data)
-    folder = options.work / options.name
-    ontoloom.train(recipe.train, dev=recipe.dev, output=folder, settings=recipe.settings)
+    folder = None
+    for number, stage in enumerate(recipe.stages, 1):
+        start, folder = folder, options.work / f"{options.name}-{number}"
+        if not folder.exists():
+            ontoloom.train(stage.documents, dev=recipe.dev, output=folder, start=start, settings=stage.settings)
     write_starter(folder, options.name, aliases=recipe.aliases, credit=recipe.credit)
 
 

@@ -13,10 +13,13 @@ def train(
         Path | None,
         typer.Option(help="Labelled data for choosing weights and thresholds. Default: a tenth of DATA."),
     ] = None,
-    start: Annotated[str | None, typer.Option("--from", metavar="M", help="A model to learn on from.")] = None,
+    start: Annotated[
+        str | None, typer.Option("--from", metavar="M", help="A model to learn on from. Default: general.")
+    ] = None,
     method: Annotated[str, typer.Option(metavar="NAME", help="The extraction method.")] = "joint",
     encoder: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A BERT-family encoder on Hugging Face, or its folder.")
+        str | None,
+        typer.Option(metavar="NAME", help="Start from this BERT-family encoder, on Hugging Face or in a folder."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
     settings: Annotated[

@@ -9,7 +9,6 @@ from ontoloom.core.errors import OntoloomError, UsageError
 from ontoloom.core.files import PathLike
 from ontoloom.formats.reading import OnError, Source
 from ontoloom.jobs.labelled import read_data_sets
-from ontoloom.models.folder import locate, read_manifest
 from ontoloom.models.model import Model, load
 from ontoloom.training.data import labelled_only, split_dev
 from ontoloom.training.settings import Settings
@@ -29,7 +28,8 @@ def train(
 ) -> Model:
     """Train a model, save it in the folder `output`, and return it. A killed run resumes when called again.
 
-    `start` is a model to learn on from. `on_step` is told the steps done and the steps in all.
+    `start` is a model to learn on from: `general`, unless an encoder or its layers are chosen.
+    `on_step` is told the steps done and the steps in all.
     """
     if method != "joint":
         raise UsageError(f"There is no method {method!r}. Use joint.")
@@ -39,12 +39,14 @@ def train(
     if missing := [name for name in ("torch", "transformers", "onnxscript") if not find_spec(name)]:
         raise OntoloomError(f"Training needs {', '.join(missing)}. In a clone, run: pip install '.[train]'")
 
-    aliases = {} if start is None else read_manifest(locate(start)).aliases
-    documents = labelled_only((d.renamed(aliases) for d in read_data_sets(data, on_error)), "training")
+    if start is None and encoder is None and parsed.layers is None:
+        # What the starter knows of names and relations carries over to other types, and it has half the layers.
+        start = "general"
+    documents = labelled_only(read_data_sets(data, on_error), "training")
     if dev is None:
         documents, held_out = split_dev(documents, seed)
     else:
-        held_out = labelled_only((d.renamed(aliases) for d in read_data_sets([dev], on_error)), "dev")
+        held_out = labelled_only(read_data_sets([dev], on_error), "dev")
 
     # PyTorch takes seconds to import, so it waits until the data has been found sound.
     from ontoloom.training.run import train_model

@@ -75,7 +75,8 @@ def prepare(
         config = replace(config, window=min(settings.window, encoder.max_window))
     network = JointNetwork(encoder.layers, encoder.size, config)
     if start is not None:
-        carry_over(network, read_weights(folder, parent), label_axes(parent.config), label_axes(config))
+        old, new = label_axes(parent.config, {}), label_axes(config, parent.aliases)
+        carry_over(network, read_weights(folder, parent), old, new)
     examples = make_examples(train, tokenised, config)
     log.info(
         "Learning %d entity types and %d relations from %d documents; %d more are dev.",

@@ -67,6 +67,8 @@ def train_model(
     }
     training |= {"layers": manifest.encoder.config.get("num_hidden_layers")} | dataclasses.asdict(schedule)
     training |= {key: facts[key] for key in ("best_epoch", "device", "bfloat16")} | manifest.training
+    if start is not None:
+        training["started_from"] = Path(start).name
     languages = languages_of(document.text for document in train)
     saving.describe(draft, output.name, replace(manifest, languages=languages, training=training))
     saving.publish(draft, output)

@@ -174,9 +174,11 @@ def _log(rate: Tensor) -> Tensor:
     return rate.log().clamp(min=_NEVER)
 
 
-def label_axes(config: JointConfig) -> dict[str, tuple[int, list[str]]]:
+def label_axes(config: JointConfig, aliases: Mapping[str, str]) -> dict[str, tuple[int, list[str]]]:
     """The parameters with a slice per label, as (axis, the slices' names), to carry them to other labels."""
-    types = list(config.entity_types)
+    types, relations = (
+        [aliases.get(name, name) for name in names] for names in (config.entity_types, config.relations)
+    )
     scores = [f"{part} {name}" for part in ("opens", "closes", "inside") for name in types]
     scores += [str(row) for row in range(2 * _BOUNDARY + 1)]
     return {
@@ -184,6 +186,6 @@ def label_axes(config: JointConfig) -> dict[str, tuple[int, list[str]]]:
         "spans.token_scores.bias": (0, scores),
         "spans.width_score": (1, types),
         "pairs.kind.weight": (0, types),
-        "pairs.relation.weight": (0, list(config.relations)),
-        "pairs.relation.bias": (0, list(config.relations)),
+        "pairs.relation.weight": (0, relations),
+        "pairs.relation.bias": (0, relations),
     }
