@@ -42,12 +42,12 @@ def baseline(texts: list[str], work: Path) -> float:
 def measure(arguments: list[str]) -> tuple[float, float]:
     """A new process's seconds, and its peak memory in MB."""
     started = time.perf_counter()
-    with tempfile.TemporaryFile() as messages:
+    with tempfile.TemporaryFile("w+") as messages:
         process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=messages)
         _, status, usage = os.wait4(process.pid, 0)
+        messages.seek(0)
         if status:
-            messages.seek(0)
-            print(f"{arguments[:3]} reported: {messages.read(600).decode(errors='replace')}", file=sys.stderr)
+            sys.exit(f"{arguments[:3]} did not read everything, so its time means nothing:\n{messages.read()}")
     return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 

@@ -13,7 +13,7 @@ from ontoloom.core.errors import UsageError
 _Count = Annotated[int, msgspec.Meta(ge=1)]
 
 # The schedule's anchor: a corpus of this many tokens takes _EPOCHS epochs of _STEPS steps.
-_TOKENS, _EPOCHS, _STEPS = 40_000, 18, 100
+_TOKENS, _EPOCHS, _STEPS = 40_000, 14, 100
 
 
 class Settings(Record, frozen=True):
