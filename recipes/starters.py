@@ -49,6 +49,7 @@ BIOMEDICAL_TYPES = {
 @dataclass(frozen=True)
 class Stage:
     documents: list[Document]
+    dev: list[Document]
     settings: dict[str, float]
 
 
@@ -57,7 +58,6 @@ class Recipe:
     """Each stage learns on from the one before."""
 
     stages: list[Stage]
-    dev: list[Document]
     aliases: dict[str, str]
     credit: str
 
@@ -78,7 +78,7 @@ def general(data: Path) -> Recipe:
     original = without(read(data / "docred/train_annotated.json", aliases=aliases), revised + test)
     # DocRED lists about a third of a text's relations, so what it leaves out is unknown.
     partial = [replace(d, complete=Complete(entities=tuple(DOCRED_TYPES.values()))) for d in original]
-    full, chance = revised[100:], random.Random(0)
+    dev, full, chance = revised[:100], revised[100:], random.Random(0)
     mixed = [document for _ in range(3) for document in in_pairs(full, chance)]
     mixed += [*in_pairs(chance.sample(partial, 900), chance), *full]
     mixed += [*mixed_excerpts(partial, chance), *mixed_excerpts(3 * full, chance)]
@@ -87,11 +87,10 @@ def general(data: Path) -> Recipe:
     mixed += [d for d in partial if any(relation.type not in seen for relation in d.relations or ())]
     return Recipe(
         [
-            Stage(partial + 2 * full, {"layers": 3, "epochs": 20, "batch_tokens": 4000, "learning_rate": 3e-4}),
+            Stage(partial + 2 * full, dev, {"layers": 3, "epochs": 20, "batch_tokens": 4000, "learning_rate": 3e-4}),
             # A graph's false facts do more harm than its missing ones, so the threshold favours precision.
-            Stage(mixed, {"epochs": 2, "batch_tokens": 1500, "learning_rate": 1e-4, "recall_weight": 0.5}),
+            Stage(mixed, dev, {"epochs": 2, "batch_tokens": 1500, "learning_rate": 1e-4, "recall_weight": 0.5}),
         ],
-        revised[:100],
         aliases,
         "DocRED (Yao et al. 2019) and Re-DocRED (Tan et al. 2022), both under the MIT licence",
     )
@@ -117,13 +116,18 @@ def biomed(data: Path) -> Recipe:
     def bc5cdr(*splits: str) -> list[Document]:
         return read(*(data / f"bc5cdr/CDR_{split}Set.PubTator.txt" for split in splits), aliases=BIOMEDICAL_TYPES)
 
-    # The corpora share abstracts, so each test split is taken out of both.
+    # The corpora share abstracts, so what is held out of one is taken out of both.
     held_out = biored("Dev") + biored("Test") + bc5cdr("Test")
     full = with_complete(map(with_induces, without(biored("Train"), held_out)))
     documents = 2 * full + without(bc5cdr("Training", "Development"), held_out + full)
+    dev = biored("Dev")
+    # BioRED is small, so once its dev set has served the first stage, most of it is learned from as well.
+    more = with_complete(map(with_induces, without(dev[25:], bc5cdr("Test"))))
     return Recipe(
-        [Stage(documents, {"layers": 3, "epochs": 20, "batch_tokens": 2000, "learning_rate": 3e-4})],
-        biored("Dev"),
+        [
+            Stage(documents, dev, {"layers": 3, "epochs": 20, "batch_tokens": 2000, "learning_rate": 3e-4}),
+            Stage(full + 3 * more, dev[:25], {"epochs": 2, "batch_tokens": 1000, "learning_rate": 1e-4}),
+        ],
         BIOMEDICAL_TYPES,
         "BioRED (Luo et al. 2022) and BC5CDR (Li et al. 2016), both from NCBI and in the public domain",
     )
@@ -145,7 +149,7 @@ def main() -> None:
     for number, stage in enumerate(recipe.stages, 1):
         start, folder = folder, options.work / f"{options.name}-{number}"
         if not folder.exists():
-            ontoloom.train(stage.documents, dev=recipe.dev, output=folder, start=start, settings=stage.settings)
+            ontoloom.train(stage.documents, dev=stage.dev, output=folder, start=start, settings=stage.settings)
     write_starter(folder, options.name, aliases=recipe.aliases, credit=recipe.credit)
 
 

@@ -2,17 +2,21 @@ import re
 
 import pytest
 
-from ontoloom.methods.joint.grouping import Mention, group_mentions
+from ontoloom.methods.joint.grouping import Mention, group_mentions, with_one_type_per_name
 
 
-def groups(marked):
+def test_a_name_in_brackets_is_a_synonym_only_in_types_that_have_the_habit():
+    assert group_mentions(*parse("<C:zidovudine> (<C:AZT>) in <L:Lyon> (<L:France>)"), glossed=["C"]) == [0, 0, 1, 2]
+
+
+def parse(marked):
     """Mentions are written <type letter:name>."""
     text, mentions = "", []
     for before, kind, name in re.findall(r"([^<]*)(?:<(\w):([^>]*)>)?", marked):
         text += before + name
         if name:
             mentions.append(Mention(len(text) - len(name), len(text), kind, 1.0))
-    return group_mentions(text, mentions, short_forms=["P"])
+    return text, mentions, ["P"]
 
 
 @pytest.mark.parametrize(
@@ -20,6 +24,8 @@ def groups(marked):
     [
         ("<D:Renal failure> and <D:renal-failure>", [0, 0]),
         ("<D:ulcers>, one <D:ulcer>", [0, 0]),
+        ("<G:IL-6> or <G:IL6>, not <G:IL-16>", [0, 0, 1]),
+        ("<D:hypertensive> rats with <D:hypertension>, not <D:hypotension>", [0, 0, 1]),
         ("<L:the U.S.> or <L:US>", [0, 0]),
         ("<C:5-fluorouracil> (<C:5-FU>) and <C:5-FU>", [0, 0, 0]),
         ("<C:NAC> (<C:N-acetylcysteine>)", [0, 0]),
@@ -37,4 +43,17 @@ def groups(marked):
     ],
 )
 def test_grouping(marked, expected):
-    assert groups(marked) == expected
+    assert group_mentions(*parse(marked)) == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("<C:betaine>, <G:betaine> and <C:betaine>", "CCC"),
+        ("<C:chloroquine> (<G:CQ>). <G:CQ> and <G:CQ>", "CCCC"),
+        ("<P:Washington> left <L:Washington> for <L:Washington>", "PLL"),
+        ("<G:CAT> in a <S:cat>", "GS"),
+    ],
+)
+def test_a_name_has_one_type(marked, expected):
+    assert "".join(mention.type for mention in with_one_type_per_name(*parse(marked))) == expected

@@ -7,6 +7,8 @@ from functools import lru_cache
 # Signs that tell names apart (C, C++, C#; 5, 5%, $5) stay; other punctuation only separates words.
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|(?<!\S)[-−](?=\d)|(?:[^\W_]|[^\x00-\xbf\u2000-\u206f\u3000-\u303f])+|[+#%$£¥<>]")
 _DOTTED = re.compile(r"\b(?:[^\W\d]\.){2,}|\b(?:[^\W\d]\.)+[^\W\d]$")
+# "IL-6", "IL 6" and "IL6".
+_BEFORE_DIGIT = re.compile(r"(?<=[^\W\d]) (?=\d)")
 _POSSESSIVE = re.compile(r"\s?['’]s\b")
 
 
@@ -17,7 +19,7 @@ def name_key(name: str) -> str:
     words = _WORD.findall(_DOTTED.sub(lambda letters: letters[0].replace(".", ""), plain))
     if len(words) > 1 and words[0] == "the":
         del words[0]
-    return " ".join(words) or name
+    return _BEFORE_DIGIT.sub("", " ".join(words)) or name
 
 
 def is_abbreviation(name: str) -> bool:

@@ -22,6 +22,8 @@ class JointConfig(Record, frozen=True, omit_defaults=False):
     """Whether a mention may lie inside another."""
     short_forms: tuple[str, ...]
     """The types whose names shorten to their last word, as people's do."""
+    glossed: tuple[str, ...] = ()
+    """The types in which a name in brackets is a synonym of the one before, as in "zidovudine (AZT)"."""
     by_sentence: bool = False
     """Whether each sentence is read alone."""
     mention_threshold: float = 0.5

@@ -11,7 +11,7 @@ from ontoloom.core.document import Document, Entity, Relation, Span
 from ontoloom.core.names import is_abbreviation
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.features import FIRST, LAST, candidate_pairs, is_candidate_span
-from ontoloom.methods.joint.grouping import Mention, group_mentions
+from ontoloom.methods.joint.grouping import Mention, group_mentions, with_one_type_per_name
 from ontoloom.runtime.batches import Vocabulary
 from ontoloom.runtime.compiled import Graph
 from ontoloom.runtime.pipeline import Passage
@@ -78,8 +78,12 @@ class JointExtractor:
             Mention(int(tokens.starts[first]), int(tokens.ends[last]), config.entity_types[kind], score)
             for first, last, kind, score in kept
         ]
-        entities = group_mentions(passage.text, mentions, config.short_forms)
-        table = [(*span[:3], entity) for span, entity in zip(kept, entities, strict=True)]
+        mentions = with_one_type_per_name(passage.text, mentions, config.short_forms)
+        entities = group_mentions(passage.text, mentions, config.short_forms, config.glossed)
+        table = [
+            (*span[:2], config.entity_types.index(mention.type), entity)
+            for span, mention, entity in zip(kept, mentions, entities, strict=True)
+        ]
         return mentions, np.array(table, np.int64).reshape(-1, 4)
 
     def _links(self, tokens: Tokens, mentions: list[Mention], table: Array, encoded: dict[str, Array]) -> list[Link]:
@@ -116,7 +120,8 @@ class JointExtractor:
                 mentions.append(mention)
         members: dict[int, list[Mention]] = {}
         places: dict[tuple[int, int, str], tuple[int, int]] = {}
-        for mention, entity in zip(mentions, group_mentions(text, mentions, self.config.short_forms), strict=True):
+        numbers = group_mentions(text, mentions, self.config.short_forms, self.config.glossed)
+        for mention, entity in zip(mentions, numbers, strict=True):
             places[mention[:3]] = entity, len(members.setdefault(entity, []))
             members[entity].append(mention)
 

@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ontoloom.core.names import is_abbreviation, name_key
 
 _OPENING = re.compile(r"\s*[(\[（]\s*[\"“]?")
 _CLOSING = re.compile(r"[\"”]?\s*[)\]）,;]")
+# A noun and its adjective, as in "hypertension" and "hypertensive".
+_DERIVED = re.compile(r"(.{6,}?)(?:icity|tic|sis|ory|ion|ive|ic|ia)")
 # In a directory of Smiths, no short form is safe, and comparing them all would take quadratic time.
 _MAX_NAMESAKES = 50
 _MINOR_WORDS = frozenset({"of", "the", "and", "for", "in", "on", "de"})
@@ -21,7 +24,27 @@ class Mention(NamedTuple):
     score: float
 
 
-def group_mentions(text: str, mentions: Sequence[Mention], short_forms: Collection[str]) -> list[int]:
+def with_one_type_per_name(text: str, mentions: Sequence[Mention], short_forms: Collection[str]) -> list[Mention]:
+    """Within a passage a spelling means one thing, and an abbreviation is of the type of what it stands for.
+
+    People are exempt, as places and firms are named after them.
+    """
+    names = [text[mention.start : mention.end] for mention in mentions]
+    votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for name, mention in zip(names, mentions, strict=True):
+        if mention.type not in short_forms:
+            votes[name][mention.type] += mention.score
+    types = {name: max(scores, key=scores.__getitem__) for name, scores in votes.items()}
+    types |= {names[short]: types[names[long]] for short, long in _definitions(text, mentions) if names[long] in types}
+    return [
+        mention if mention.type in short_forms else mention._replace(type=types[name])
+        for name, mention in zip(names, mentions, strict=True)
+    ]
+
+
+def group_mentions(
+    text: str, mentions: Sequence[Mention], short_forms: Collection[str], glossed: Collection[str] = ()
+) -> list[int]:
     """An entity number for each mention, counted in order of appearance. Mentions come in text order."""
     names = [text[mention.start : mention.end] for mention in mentions]
     keys = [(mention.type, name_key(name)) for mention, name in zip(mentions, names, strict=True)]
@@ -52,18 +75,22 @@ def group_mentions(text: str, mentions: Sequence[Mention], short_forms: Collecti
         parents[high] = low
 
     defined = set()
-    for index in range(1, len(mentions)):
-        before, after = mentions[index - 1], mentions[index]
-        in_brackets = _OPENING.fullmatch(text, before.end, after.start) and _CLOSING.match(text, after.end)
-        if before.type == after.type and in_brackets:
-            short, long = sorted((index - 1, index), key=lambda at: len(names[at]))
-            if _abbreviates(names[short], names[long]) and keys[short] not in defined:
-                join(short, long)
-                defined.add(keys[short])
+    for short, long in _definitions(text, mentions):
+        if mentions[short].type == mentions[long].type and keys[short] not in defined:
+            join(short, long)
+            defined.add(keys[short])
+    for index in bracketed(text, mentions):
+        if mentions[index].type == mentions[index + 1].type and mentions[index].type in glossed:
+            join(index, index + 1)
 
     def join_if_unambiguous(index: int, candidates: list[int]) -> None:
         if len({root(candidate) for candidate in candidates}) == 1:
             join(index, candidates[0])
+
+    stems: dict[tuple[str, str], int] = {}
+    for (kind, name), index in firsts.items():
+        if (derived := _DERIVED.fullmatch(name)) and names[index].islower():
+            join(index, stems.setdefault((kind, derived[1]), index))
 
     # Longer names first, so that "Curie" sees "Marie Curie" and "Marie Salomea Curie" as one already.
     for (kind, name), index in sorted(firsts.items(), key=lambda item: -len(item[0][1])):
@@ -82,6 +109,22 @@ def group_mentions(text: str, mentions: Sequence[Mention], short_forms: Collecti
 
     numbers: dict[int, int] = {}
     return [numbers.setdefault(root(index), len(numbers)) for index in range(len(mentions))]
+
+
+def bracketed(text: str, mentions: Sequence[Mention]) -> Iterator[int]:
+    """The index of each mention that is followed by another in brackets."""
+    for index, (before, after) in enumerate(pairwise(mentions)):
+        if _OPENING.fullmatch(text, before.end, after.start) and _CLOSING.match(text, after.end):
+            yield index
+
+
+def _definitions(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:
+    """The indices of each abbreviation and its long form."""
+    for index in bracketed(text, mentions):
+        names = {at: text[mentions[at].start : mentions[at].end] for at in (index, index + 1)}
+        short, long = sorted(names, key=lambda at: len(names[at]))
+        if _abbreviates(names[short], names[long]):
+            yield short, long
 
 
 def _abbreviates(short: str, long: str) -> bool:

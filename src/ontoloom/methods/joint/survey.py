@@ -11,6 +11,7 @@ from ontoloom.core.names import name_key
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.examples import mention_table
 from ontoloom.methods.joint.features import ENTITY, FIRST, LAST
+from ontoloom.methods.joint.grouping import Mention, bracketed
 from ontoloom.runtime.tokens import Tokens
 
 _MIN_WINDOW, _MIN_WIDTH, _MAX_WIDTH = 62, 12, 48
@@ -46,6 +47,7 @@ def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_windo
         reach=int(np.quantile(reaches, 0.995, method="higher")),
         nested=overlaps > 0.01 * len(widths),
         short_forms=_short_forms(documents, entity_types),
+        glossed=_glossed(documents),
         # A model that has only seen lone sentences loses a third of its F1 when it is shown several at once.
         by_sentence=bool(
             np.mean([len(t.sentence_ranges()) == 1 for t in tokenised]) >= 0.8
@@ -64,6 +66,20 @@ def _symmetric(documents: Sequence[Document]) -> set[str]:
         listed.update(kind for _, kind, _ in links)
         mirrored.update(kind for head, kind, tail in links if (tail, kind, head) in links)
     return marked | {kind for kind, count in listed.items() if count >= 6 and mirrored[kind] >= 0.8 * count}
+
+
+def _glossed(documents: Sequence[Document]) -> tuple[str, ...]:
+    """The types in which a name in brackets is labelled as the same entity as the name before it."""
+    cases: dict[str, list[bool]] = {}
+    for document in documents:
+        entities = document.entities or ()
+        owners = {Mention(*span, e.type, 1): at for at, e in enumerate(entities) for span in e.mentions}
+        mentions = sorted(owners)
+        for index in bracketed(document.text, mentions):
+            before, after = mentions[index : index + 2]
+            if before.type == after.type:
+                cases.setdefault(before.type, []).append(owners[before] == owners[after])
+    return tuple(sorted(kind for kind, same in cases.items() if len(same) >= 20 and np.mean(same) >= 0.85))
 
 
 def _short_forms(documents: Sequence[Document], entity_types: Sequence[str]) -> tuple[str, ...]:
