@@ -141,6 +141,7 @@ def test_only_the_foreign_part_of_a_text_is_left_unread(general):
     "text",
     [
         "Juan de la Cierva y Codorníu met Wisława Szymborska in São João del Rei.",
+        "Haggis pudding is classed as a Dessert.",
         "Tu Youyou (屠呦呦，中国药学家，宁波人) was born in Ningbo.",
         'She sang "O meu amor não sabe que eu estou aqui à espera" in Lisbon.',
     ],

@@ -14,6 +14,8 @@ _LATIN = re.compile(r"[a-zß-ɏḀ-ỿ]")
 # A title in quotes, or a name's native spelling in brackets, does not make its sentence foreign.
 _ASIDE = re.compile(r'\([^()]*\)|"[^"]*"|“[^“”]*”')
 _MIN_PLAIN_WORDS, _MIN_LATIN_WORDS = 4, 5
+# Traditional characters are a script, not a language; and short English sentences are taken for Scots.
+_SAME_LANGUAGE = {"ChineseT": "Chinese", "SCOTS": "English"}
 _MIN_TRAINING_SHARE = 0.03
 
 
@@ -60,5 +62,4 @@ def _shares(text: str) -> dict[str, int]:
     reliable, _, found = pycld2.detect(evidence, isPlainText=True, bestEffort=is_other_script)
     if not reliable and not is_other_script:
         return {}
-    # "ChineseT" is Chinese in traditional characters.
-    return {name.replace("ChineseT", "Chinese").title(): share for name, code, share, _ in found if code != "un"}
+    return {_SAME_LANGUAGE.get(name, name).title(): share for name, code, share, _ in found if code != "un"}
