@@ -157,9 +157,9 @@ def _steps(lengths: Sequence[int], schedule: Schedule) -> Iterator[tuple[int, li
 
 @contextmanager
 def _repeatable() -> Iterator[None]:
-    """A GPU's fastest kernels add in no fixed order. The caller's own choice is put back afterwards."""
+    """The fastest kernels, on a CPU too, add in no fixed order. The caller's own choice is put back afterwards."""
     before = torch.are_deterministic_algorithms_enabled()
-    torch.use_deterministic_algorithms(before or torch.cuda.is_available())
+    torch.use_deterministic_algorithms(True)
     try:
         yield
     finally:
