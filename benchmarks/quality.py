@@ -3,12 +3,13 @@
 python benchmarks/quality.py DATA [conll04] [general] [biomed] [--seed N]
 """
 
-import argparse
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+from arguments import parser_for
 
 import ontoloom
 from ontoloom.metrics.scores import Scores
@@ -40,16 +41,12 @@ BENCHMARKS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("names", nargs="*", help="default: all")
+    parser = parser_for(__doc__, BENCHMARKS)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    if unknown := set(options.names) - set(BENCHMARKS):
-        parser.error(f"no benchmark is named {', '.join(unknown)}")
     print("| Benchmark | Mention F1 | Relation precision | Relation recall | Relation F1 | Pair F1 | Model |")
     print("|---|---|---|---|---|---|---|")
-    for name in options.names or BENCHMARKS:
+    for name in options.names:
         scores, note = BENCHMARKS[name](options.data, options.seed)
         relations = scores.relations
         figures = scores.mentions.f1, relations.precision, relations.recall, relations.f1, scores.pairs.f1

@@ -1,11 +1,10 @@
 """Speed and memory of whole processes, as ratios to the baseline on a sample of the same texts.
 
-python benchmarks/speed.py DATA [abstracts] [sentences] [book] [--model M]
+python benchmarks/speed.py DATA [abstracts] [sentences] [book] [--model M] [--through NAME...]
 
 Run it on an idle Linux machine, after each model has been used once, so that no download is timed.
 """
 
-import argparse
 import os
 import random
 import subprocess
@@ -14,11 +13,15 @@ import tempfile
 import time
 from pathlib import Path
 
+from arguments import parser_for
+
 import ontoloom
 from ontoloom import Document
 
 SAMPLE_WORDS = 12_000
 IN_PYTHON = "import ontoloom, sys; sum(1 for _ in ontoloom.load(sys.argv[1]).stream(ontoloom.read(sys.argv[2])))"
+
+INTERFACES = ("extract", "schema", "build", "Python")
 
 # Per workload: the model, the files whose texts it reads, and whether they are joined into one document.
 WORKLOADS = {
@@ -52,16 +55,13 @@ def measure(arguments: list[str]) -> tuple[float, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path, help="the folder of corpora")
-    parser.add_argument("names", nargs="*", help="default: all")
+    parser = parser_for(__doc__, WORKLOADS)
     parser.add_argument("--model", help="in place of each workload's starter")
+    parser.add_argument("--through", nargs="+", choices=INTERFACES, default=INTERFACES)
     options = parser.parse_args()
-    if unknown := set(options.names) - set(WORKLOADS):
-        parser.error(f"no workload is named {', '.join(unknown)}")
     print("| Workload | Words | Through | Seconds | Words/s | Baseline words/s | Ratio | Peak MB |")
     print("|---|---|---|---|---|---|---|---|")
-    for name in options.names or WORKLOADS:
+    for name in options.names:
         starter, pattern, joined = WORKLOADS[name]
         model = options.model or starter
         texts = [document.text for document in ontoloom.read(*sorted(options.data.glob(pattern)))]
@@ -70,12 +70,14 @@ def main() -> None:
             work = Path(folder)
             base = baseline(texts, work)
             source = write(work / "texts.jsonl", ["\n\n".join(texts)] if joined else texts)
-            for through, arguments in {
+            commands = {
                 "extract": ["-m", "ontoloom", "extract", source, "--model", model, "-o", f"{work}/out.jsonl"],
+                "schema": ["-m", "ontoloom", "schema", source, "--model", model],
                 "build": ["-m", "ontoloom", "build", source, "--model", model, "-o", f"{work}/graph.db"],
                 "Python": ["-c", IN_PYTHON, model, source],
-            }.items():
-                seconds, megabytes = measure(arguments)
+            }
+            for through in options.through:
+                seconds, megabytes = measure(commands[through])
                 figures = f"{seconds:.1f} | {words / seconds:,.0f} | {base:.0f} | {words / seconds / base:.1f}"
                 print(f"| {name} | {words:,} | {through} | {figures} | {megabytes:.0f} |", flush=True)
 

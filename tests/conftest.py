@@ -1,10 +1,13 @@
+from functools import cache
+
 import pytest
-from corpus import TINY_SETTINGS, make_corpus, write_encoder
+from corpus import TINY_SETTINGS, coarse, make_corpus, write_encoder
 from hypothesis import settings
 from typer.testing import CliRunner
 
 import ontoloom
 from ontoloom.cli import app
+from ontoloom.runtime.parsing import has_parser, load_parser
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -35,6 +38,28 @@ def tiny_folder(tmp_path_factory, encoder):
 @pytest.fixture(scope="session")
 def tiny(tiny_folder):
     return ontoloom.load(tiny_folder)
+
+
+@pytest.fixture(scope="session")
+def coarse_folder(tmp_path_factory, encoder):
+    """Gives the folder of a method's model of relation types, and trains it when it is first asked for."""
+
+    @cache
+    def folder(method):
+        output = tmp_path_factory.mktemp("models") / method
+        options = {"encoder": encoder} if method == "types" else {"method": method}
+        settings = {"epochs": 12 if method == "types" else 4, "batch_tokens": 120}
+        ontoloom.train(coarse(make_corpus(300)), output=output, settings=settings, **options)
+        return output
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def parser():
+    if not has_parser():
+        pytest.skip("needs spaCy's English pipeline")
+    return load_parser()
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import string
 
 from ontoloom import Document
 from ontoloom.core.document import Entity, Relation
+from ontoloom.core.edges import edges_of
 
 PEOPLE = [f"{given} {family}" for given in ("Ann", "Bo", "Cy", "Di") for family in ("Reed", "Hale", "Moss")]
 CITIES = ["Oslo", "Lima", "Cairo", "Quito", "Hanoi", "New Delhi"]
@@ -40,6 +41,10 @@ def make_corpus(size, seed=0):
         ]
         documents.append(Document(text, f"d{number}", entities, relations))
     return documents
+
+
+def coarse(documents):
+    return [Document(d.text, d.id, relation_types=edges_of(d), symmetric=("married",)) for d in documents]
 
 
 def write_lines(path, documents):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ontoloom.graph.store import Graph
     from ontoloom.jobs.build import build
     from ontoloom.jobs.evaluate import evaluate
+    from ontoloom.jobs.schema import find_schema
     from ontoloom.jobs.train import train
     from ontoloom.models.model import load
 
@@ -24,6 +25,7 @@ __all__ = [
     "__version__",
     "build",
     "evaluate",
+    "find_schema",
     "load",
     "read",
     "train",
@@ -37,6 +39,7 @@ _MODULES = {
     "Schema": "core.schema",
     "build": "jobs.build",
     "evaluate": "jobs.evaluate",
+    "find_schema": "jobs.schema",
     "load": "models.model",
     "read": "formats.reading",
     "train": "jobs.train",

@@ -1,9 +1,13 @@
 import json
-from typing import Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ontoloom.cli.options import Data, ModelName
+
+if TYPE_CHECKING:
+    from ontoloom.metrics.scores import Scores
 
 
 def evaluate(
@@ -20,13 +24,29 @@ def evaluate(
         if as_json:
             print(json.dumps(scores.to_dict(), indent=1))
             return
-        print("precision  recall     F1  labelled")
-        for title, total in (
-            ("Mentions", scores.mentions),
-            ("Relations", scores.relations),
-            ("Pairs", scores.pairs),
-        ):
-            for name, score in ((title, total), *(("  " + kind, s) for kind, s in total.per_type.items())):
-                figures = f"{score.precision:9.1f}{score.recall:8.1f}{score.f1:7.1f}{score.labelled:10,}"
-                print(f"{figures}  {printable(name)}")
-        terminal.say(f"{scores.documents:,} documents. The ends of relations were matched as {scores.matching}.")
+        print(*map(printable, _table(scores)), sep="\n")
+        matching = scores.matching and f" The ends of relations were matched as {scores.matching}."
+        terminal.say(f"{scores.documents:,} documents.{matching}")
+
+
+def _table(scores: "Scores") -> Iterator[str]:
+    totals = {"Mentions": scores.mentions, "Relations": scores.relations, "Pairs": scores.pairs}
+    yield "precision  recall     F1  labelled"
+    for title, total in (totals if scores.matching else {"Relation types": scores.relation_types}).items():
+        for name, score in ((title, total), *(("  " + kind, own) for kind, own in total.per_type.items())):
+            yield f"{score.precision:9.1f}{score.recall:8.1f}{score.f1:7.1f}{score.labelled:10,}  {name}"
+    if (types := scores.relation_types).labelled:
+        yield ""
+        yield f"Relation types: F1 {types.f1:.1f}; the whole set is right for {types.accuracy:.1f}% of the texts."
+    if triples := scores.triples:
+        yield (
+            f"Triples from attention ({triples.predicted:,}), by overlap and in either direction: "
+            f"{triples.entities:.1f}% of their ends are right, and {triples.triples:.1f}% of the triples."
+        )
+    if scores.schemas:
+        yield ""
+        yield "    texts  domains  edge F1  node F1  degree JSD  eigenvector JSD"
+    for schemas in scores.schemas:
+        for name, (edges, nodes, degree, eigenvector) in (("Schema", schemas.kept), ("  plain union", schemas.union)):
+            figures = f"{edges:9.3f}{nodes:9.3f}{degree:12.3f}{eigenvector:17.3f}"
+            yield f"{schemas.texts:9,}{schemas.domains:9}{figures}  {name}"

@@ -1,12 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
 from ontoloom.cli.options import Inputs, ModelName, OutputFile, SchemaFile
 
 
-def extract(inputs: Inputs, output: OutputFile = None, model: ModelName = "general", schema: SchemaFile = None) -> None:
+def extract(
+    inputs: Inputs,
+    output: OutputFile = None,
+    model: ModelName = "general",
+    schema: SchemaFile = None,
+    facts: Annotated[
+        bool, typer.Option(help="With a model of relation types, --no-facts gives those alone, far faster.")
+    ] = True,
+    attention: Annotated[
+        Path | None,
+        typer.Option(metavar="PAGE.html", help="Also draw which words each relation type attended to."),
+    ] = None,
+) -> None:
     """Write each document with its entities and relations, as a line of JSON."""
     from ontoloom.cli.terminal import running, write_lines
     from ontoloom.jobs.extract import extraction
 
     with running() as terminal:
-        own = [path for path in (output, schema) if path]
-        run = extraction(inputs, model=model, schema=schema, on_error=terminal.on_error, skip=own, watch=terminal.watch)
-        write_lines(run.documents, output, inputs)
+        run = extraction(
+            inputs,
+            model=model,
+            schema=schema,
+            on_error=terminal.on_error,
+            skip=[path for path in (output, schema, attention) if path],
+            watch=terminal.watch,
+            facts=facts,
+            attention=attention is not None,
+        )
+        documents = run.documents
+        if attention:
+            from ontoloom.report.attention import drawn
+
+            documents = drawn(documents, attention)
+        write_lines(documents, output, inputs)

@@ -1,20 +1,33 @@
 import sys
+from typing import Annotated
+
+import typer
 
 from ontoloom.cli.options import Inputs, ModelName, OutputFile
 
 
-def schema(inputs: Inputs, output: OutputFile = None, model: ModelName = "general") -> None:
+def schema(
+    inputs: Inputs,
+    output: OutputFile = None,
+    model: ModelName = "general",
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", help="Look at N random documents, and estimate what is still unseen.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same sample.")] = 0,
+) -> None:
     """Find which types of things the documents hold, and how they are linked."""
     from ontoloom.cli.terminal import running
-    from ontoloom.jobs.extract import extraction
-    from ontoloom.jobs.schema import corpus_schema, save_schema
+    from ontoloom.jobs.schema import find_schema
 
     with running() as terminal:
-        own = [output] if output else []
-        found = corpus_schema(
-            extraction(inputs, model=model, on_error=terminal.on_error, skip=own, watch=terminal.watch)
+        found = find_schema(
+            *inputs,
+            model=model,
+            output=output,
+            sample=sample,
+            seed=seed,
+            on_error=terminal.on_error,
+            watch=terminal.watch,
         )
-        if output:
-            save_schema(found, output)
-        else:
+        if not output:
             sys.stdout.buffer.write(found.to_yaml().encode())

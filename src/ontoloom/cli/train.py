@@ -14,9 +14,12 @@ def train(
         typer.Option(help="Labelled data for choosing weights and thresholds. Default: a tenth of DATA."),
     ] = None,
     start: Annotated[
-        str | None, typer.Option("--from", metavar="M", help="A model to learn on from. Default: general.")
+        str | None, typer.Option("--from", metavar="M", help="A model to learn on from. Default for joint: general.")
     ] = None,
-    method: Annotated[str, typer.Option(metavar="NAME", help="The extraction method.")] = "joint",
+    method: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="joint, types, seq2seq, cnn or rnn. Default: joint or types, by the labels."),
+    ] = None,
     encoder: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Start from this BERT-family encoder, on Hugging Face or in a folder."),

@@ -61,6 +61,15 @@ class Unread(Record, frozen=True):
     language: str
 
 
+class TypeEvidence(Record, frozen=True):
+    """A passage in which a model saw a relation type. `attention` has a start, an end and a weight per token."""
+
+    type: Triple
+    score: float
+    span: Span
+    attention: tuple[tuple[int, int, float], ...] = ()
+
+
 class Document(Record, frozen=True):
     """For labels, `None` means "not labelled" and an empty list means "none"."""
 
@@ -75,12 +84,17 @@ class Document(Record, frozen=True):
     pages: tuple[int, ...] = ()
     source: str | None = None
     unread: tuple[Unread, ...] = ()
+    type_evidence: tuple[TypeEvidence, ...] = ()
+    symmetric: tuple[str, ...] = ()
+    """The relations in `relation_types` whose two ends may change places."""
 
     def __post_init__(self) -> None:
         entities = self.entities or []
         negatives = self.negatives or Negatives()
         for entity in (*entities, *negatives.entities):
             self._check_spans(entity.mentions, f"a mention of {entity.name or entity.type!r}")
+        for evidence in self.type_evidence:
+            self._check_spans([evidence.span], f"the evidence of {evidence.type[1]!r}")
         for relation in (*(self.relations or ()), *negatives.relations):
             self._check_spans(relation.evidence, f"the evidence of {relation.type!r}")
             for end, mention in (
@@ -111,6 +125,9 @@ class Document(Record, frozen=True):
         entities = self.entities or []
         return [(entities[r.head].name, r.type, entities[r.tail].name) for r in self.relations or ()]
 
+    def unlabelled(self) -> "Document":
+        return Document(self.text, self.id, meta=self.meta, pages=self.pages, source=self.source)
+
     def unread_characters(self) -> int:
         return sum(passage.span[1] - passage.span[0] for passage in self.unread)
 
@@ -129,6 +146,7 @@ class Document(Record, frozen=True):
             entities=self.entities and rename(self.entities),
             relations=self.relations and rename(self.relations),
             relation_types=self.relation_types and [rename_types(triple) for triple in self.relation_types],
+            symmetric=rename_types(self.symmetric),
             complete=complete and Complete(rename_types(complete.entities), rename_types(complete.relations)),
             negatives=negatives and Negatives(tuple(rename(negatives.entities)), tuple(rename(negatives.relations))),
         )

@@ -5,14 +5,17 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import chardet
+import yaml
 
 from ontoloom.core.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 512 * 2**20
+MAX_YAML_CHARACTERS = 5_000_000
 
 
 def read_text(path: Path) -> str:
@@ -35,6 +38,20 @@ def read_text(path: Path) -> str:
     if not text.strip():
         raise InputError(f"{path}: the file is empty. Add text to it, or leave it out.")
     return text
+
+
+def read_yaml(path: Path) -> Any:
+    """Every scalar is read as text, or a type named "No" or "1990" would stop being a name."""
+    text = read_text(path)
+    if len(text) > MAX_YAML_CHARACTERS:
+        raise InputError(f"{path}: over {MAX_YAML_CHARACTERS:,} characters, too long. Check that it is the right file.")
+    try:
+        return yaml.load(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f", line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", "it cannot be parsed")
+        raise InputError(f"{path}{place}: not valid YAML ({problem}). Check indents and quotes.") from error
 
 
 @contextmanager

@@ -8,10 +8,11 @@ import yaml
 
 from ontoloom.core.document import Record, Triple
 from ontoloom.core.errors import InputError
-from ontoloom.core.files import PathLike, read_text, replacing
+from ontoloom.core.files import PathLike, read_yaml, replacing
 
 FORMAT_VERSION = 1
-MAX_SCHEMA_CHARACTERS = 5_000_000
+EXAMPLES = 3
+_EXAMPLE_CHARACTERS = 300
 
 _HEADER = (
     "# Delete, rename or describe types here, then pass this file to --schema.\n"
@@ -37,6 +38,7 @@ class RelationType(Record, frozen=True, forbid_unknown_fields=True):
     symmetric: bool = False
     description: str | None = None
     same_as: str | None = None
+    confidence: float | None = None
     examples: tuple[str, ...] = ()
 
     @property
@@ -47,20 +49,12 @@ class RelationType(Record, frozen=True, forbid_unknown_fields=True):
 class Schema(Record, frozen=True, forbid_unknown_fields=True):
     entity_types: tuple[EntityType, ...] = ()
     relation_types: tuple[RelationType, ...] = ()
+    doubtful_relation_types: tuple[RelationType, ...] = ()
+    """Found, but no more often than the model's errors would explain. They are never extracted."""
 
     @classmethod
     def load(cls, path: PathLike) -> "Schema":
-        text = read_text(Path(path))
-        if len(text) > MAX_SCHEMA_CHARACTERS:
-            raise InputError(f"{path}: over {MAX_SCHEMA_CHARACTERS:,} characters, too long for a schema.")
-        try:
-            # Every scalar is read as text, or a type named "No" or "1990" would stop being a name.
-            content = yaml.load(text, yaml.BaseLoader)
-        except (yaml.YAMLError, RecursionError) as error:
-            mark = getattr(error, "problem_mark", None)
-            place = f", line {mark.line + 1}" if mark else ""
-            problem = getattr(error, "problem", "it cannot be parsed")
-            raise InputError(f"{path}{place}: not valid YAML ({problem}). Check indents and quotes.") from error
+        content = read_yaml(Path(path))
         if not isinstance(content, dict):
             raise InputError(f"{path}: not a schema. It needs the keys entity_types and relation_types.")
         version = content.pop("version", str(FORMAT_VERSION))
@@ -81,6 +75,11 @@ class Schema(Record, frozen=True, forbid_unknown_fields=True):
     def save(self, path: PathLike) -> None:
         with replacing(Path(path)) as draft:
             draft.write_text(self.to_yaml(), encoding="utf-8")
+
+
+def as_example(passage: str) -> str:
+    line = " ".join(passage.split())
+    return line if len(line) <= _EXAMPLE_CHARACTERS else line[:_EXAMPLE_CHARACTERS] + "…"
 
 
 def is_edited(path: Path) -> bool:

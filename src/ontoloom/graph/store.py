@@ -13,14 +13,12 @@ import msgspec
 from ontoloom.core.document import Document, Entity, Span, Triple
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import PathLike
-from ontoloom.core.schema import EntityType, RelationType, Schema
+from ontoloom.core.schema import EXAMPLES, EntityType, RelationType, Schema, as_example
 from ontoloom.graph.merging import alias_keys, derive, entity_key
 from ontoloom.graph.records import Counts, Fact, Node, Quote, Statement
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"OnLm")
-_EXAMPLES = 3
-_EXAMPLE_CHARACTERS = 300
 
 
 class Graph:
@@ -141,14 +139,21 @@ class Graph:
                 tuple(_statement(*columns) for columns in stated),
             )  # fmt: skip
 
+    def support(self) -> dict[Triple, list[float]]:
+        """Per relation type, the scores of its facts."""
+        scores: dict[Triple, list[float]] = {}
+        rows = self._database.execute(f"SELECT h.type, relation, t.type, score FROM {_FACTS_WITH_ENDS}")
+        for head, relation, tail, score in rows:
+            scores.setdefault((head, relation, tail), []).append(score)
+        return scores
+
     def schema(self) -> Schema:
         """The types that occur, the most frequent first. Counts are of distinct entities and facts."""
         examples: dict[Triple, dict[str, None]] = {}
-        for fact in self.facts(per_type=_EXAMPLES, statements=1):
-            words = " … ".join(quote.text for quote in fact.statements[0].evidence).split()
-            sentence = " ".join(words) or f"{fact.head.name} {fact.relation} {fact.tail.name}"
-            short = sentence if len(sentence) <= _EXAMPLE_CHARACTERS else sentence[:_EXAMPLE_CHARACTERS] + "…"
-            examples.setdefault((fact.head.type, fact.relation, fact.tail.type), {})[short] = None
+        for fact in self.facts(per_type=EXAMPLES, statements=1):
+            sentence = as_example(" … ".join(quote.text for quote in fact.statements[0].evidence))
+            sentence = sentence or as_example(f"{fact.head.name} {fact.relation} {fact.tail.name}")
+            examples.setdefault((fact.head.type, fact.relation, fact.tail.type), {})[sentence] = None
         entity_types = self._database.execute("SELECT type, count(*) FROM entities GROUP BY 1 ORDER BY 2 DESC, 1")
         return Schema(
             tuple(

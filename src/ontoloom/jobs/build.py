@@ -4,15 +4,16 @@ import glob
 import logging
 from pathlib import Path
 
-from ontoloom.core.errors import UsageError
+from ontoloom.core.errors import OntoloomError, UsageError
 from ontoloom.core.files import PathLike
 from ontoloom.core.schema import Schema
 from ontoloom.formats.reading import OnError, Source
 from ontoloom.graph.store import Graph
 from ontoloom.jobs.extract import Watch, extraction
-from ontoloom.jobs.schema import save_schema, with_edits
+from ontoloom.jobs.schema import save_schema, sifted, with_edits
 from ontoloom.models.model import Model
-from ontoloom.report.page import is_other_file, write_report
+from ontoloom.report.page import write_report
+from ontoloom.report.templates import check_replaceable
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +31,7 @@ def build(
     if path.is_dir() or path.suffix.lower() == ".html":
         raise UsageError(f"{path} cannot be the graph's file. Name a file such as graph.db.")
     report, schema_path = path.with_suffix(".html"), path.with_suffix(".schema.yaml")
-    if is_other_file(report):
-        raise UsageError(f"{report} is not a report, and would be overwritten. Give the graph another name.")
+    check_replaceable(report, "Give the graph another name")
     # The outputs, and the schema being used, may lie in a folder that is being read.
     own = [
         path,
@@ -41,11 +41,14 @@ def build(
     ]
     own += [] if schema is None or isinstance(schema, Schema) else [Path(schema)]
     run = extraction(sources, model=model, schema=schema, on_error=on_error, skip=own, watch=watch)
+    if reason := run.model.why_no_facts:
+        raise OntoloomError(f"{run.model.name} gives relation types, but no facts for a graph: {reason}.")
 
     graph = Graph(path, create=True)
     try:
         graph.add(run.documents, model=run.model.name)
-        found = graph.schema()
+        # Types that the user asked for are not in doubt.
+        found = graph.schema() if run.schema else sifted(graph.schema(), graph.support(), run.model)
         schema_path = save_schema(with_edits(found, run.schema) if run.schema else found, schema_path)
         write_report(graph, found, report)
     except BaseException:

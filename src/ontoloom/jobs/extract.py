@@ -31,11 +31,33 @@ def extraction(
     on_error: OnError | None = None,
     skip: Collection[PathLike] = (),
     watch: Watch = iter,
+    choose: Watch | None = None,
+    facts: bool = True,
+    attention: bool = False,
 ) -> Extraction:
+    """`choose` picks the documents to be read by the model. `facts` and `attention` are those of `Model.stream`."""
     schema = schema if schema is None or isinstance(schema, Schema) else Schema.load(schema)
     documents = read_some(sources, on_error, skip)
     model = model if isinstance(model, Model) else load(model)
-    return Extraction(model, schema, _explained(watch(model.stream(documents, schema=schema)), model, schema))
+    found = watch(
+        model.stream(choose(documents) if choose else documents, schema=schema, facts=facts, attention=attention)
+    )
+    if model.manifest.method == "joint":
+        return Extraction(model, schema, _explained(found, model, schema))
+    return Extraction(model, schema, _types_explained(found, model, facts))
+
+
+def _types_explained(documents: Iterable[Document], model: Model, wants_facts: bool) -> Iterator[Document]:
+    if wants_facts and (reason := model.why_no_facts):
+        log.warning("%s gives relation types, but no facts: %s.", model.name, reason)
+    stated = False
+    for document in documents:
+        stated |= bool(document.relation_types)
+        yield document
+    if not stated:
+        log.warning(
+            "%s saw none of its relation types. Try another model, or train one on texts like these.", model.name
+        )
 
 
 def _explained(documents: Iterable[Document], model: Model, schema: Schema | None) -> Iterator[Document]:

@@ -1,25 +1,44 @@
 """Reading labelled data, for training and for scoring."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from ontoloom.core.document import Document, with_complete
+from ontoloom.core.edges import with_complete_edges
 from ontoloom.core.errors import NothingRead
 from ontoloom.formats.reading import OnError, Source, read
 
 
-def _data_set(source: Source, on_error: OnError | None) -> list[Document]:
-    # A text that denies a relation, or only asks about it, does not state it.
-    return [
-        replace(d, relations=d.relations and [r for r in d.relations if r.stance == "asserted"])
-        for d in with_complete(read(source, on_error=on_error))
-    ]
-
-
-def read_data_sets(sources: Iterable[Source], on_error: OnError | None) -> list[Document]:
+@dataclass(frozen=True)
+class DataSets:
     """Each source is a data set: a type that it never uses is unknown in it, not absent."""
-    documents = [document for source in sources for document in _data_set(source, on_error)]
-    if not documents:
-        raise NothingRead("No labelled document could be read.")
-    return documents
+
+    sets: Sequence[Sequence[Document]]
+
+    @classmethod
+    def read(cls, sources: Iterable[Source], on_error: OnError | None) -> "DataSets":
+        data = cls([list(read(source, on_error=on_error)) for source in sources])
+        if not len(data):
+            raise NothingRead("No labelled document could be read.")
+        return data
+
+    def __len__(self) -> int:
+        return sum(map(len, self.sets))
+
+    def has_only_relation_types(self) -> bool:
+        documents = [document for data_set in self.sets for document in data_set]
+        return any(d.relation_types for d in documents) and not any(d.relations for d in documents)
+
+    def with_entities(self) -> list[Document]:
+        documents = (document for data_set in self.sets for document in with_complete(data_set))
+        return [_asserted(document) for document in documents if document.entities is not None]
+
+    def with_edges(self) -> list[Document]:
+        return [_asserted(document) for data_set in self.sets for document in with_complete_edges(data_set)]
+
+
+def _asserted(document: Document) -> Document:
+    """A text that denies a relation, or only asks about it, does not state it."""
+    return replace(document, relations=document.relations and [r for r in document.relations if r.stance == "asserted"])

@@ -6,18 +6,66 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ontoloom.core.files import PathLike
 from ontoloom.core.schema import RelationType, Schema, is_edited
+from ontoloom.formats.reading import OnError, Source
 from ontoloom.graph.store import Graph
-from ontoloom.jobs.extract import Extraction
+from ontoloom.graph.tally import tally
+from ontoloom.jobs.extract import Watch, extraction
+from ontoloom.jobs.sampling import Sample, report_unseen
+from ontoloom.metrics.noise import KEEP, Support
+from ontoloom.models.model import Model
 
 log = logging.getLogger(__name__)
 
 
-def corpus_schema(extraction: Extraction) -> Schema:
-    """Counted through a temporary graph, so that it agrees with what `build` writes."""
-    with Graph() as graph:
-        graph.add(extraction.documents, model=extraction.model.name)
-        return graph.schema()
+def find_schema(
+    *sources: Source,
+    model: Model | PathLike = "general",
+    output: PathLike | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    on_error: OnError | None = None,
+    watch: Watch = iter,
+) -> Schema:
+    """The types that the documents state, or that a random `sample` of them does; saved too if `output` is given."""
+    drawn = None if sample is None else Sample(sample, seed)
+    skip = [] if output is None else [output]
+    run = extraction(sources, model=model, on_error=on_error, skip=skip, watch=watch, facts=False, choose=drawn)
+    if run.model.manifest.method == "joint":
+        # Counted through a temporary graph, so that it agrees with what `build` writes.
+        with Graph() as graph:
+            graph.add(run.documents, model=run.model.name)
+            found = sifted(graph.schema(), graph.support(), run.model)
+    else:
+        found = sifted(*tally(run.documents), run.model)
+        # Such a model sees an entity type only as the end of a relation type.
+        ends = {end for kind in found.relation_types for end in kind.triple[::2]}
+        found = replace(found, entity_types=tuple(kind for kind in found.entity_types if kind.name in ends))
+    if drawn:
+        report_unseen(drawn, found, run.model)
+    if output is not None:
+        save_schema(found, Path(output))
+    return found
+
+
+def sifted(found: Schema, support: Support, model: Model) -> Schema:
+    """With the relation types that the model's errors could explain set apart. Other models' types stay as they are."""
+    if not model.manifest.noise:
+        return found
+    known = {*model.manifest.config.triples}
+    known |= {edge[::-1] for edge in known if edge[1] in model.manifest.config.symmetric}
+    confidence = model.manifest.noise.confidence({edge: scores for edge, scores in support.items() if edge in known})
+    kept: list[RelationType] = []
+    doubtful: list[RelationType] = []
+    for kind in found.relation_types:
+        if kind.triple not in confidence:
+            kept.append(kind)
+        else:
+            # Rounded down, so that the figure shown lies on the same side of the line as its type.
+            judged = replace(kind, confidence=int(1000 * confidence[kind.triple]) / 1000)
+            (kept if confidence[kind.triple] >= KEEP else doubtful).append(judged)
+    return Schema(found.entity_types, tuple(kept), tuple(doubtful))
 
 
 def with_edits(found: Schema, edited: Schema) -> Schema:

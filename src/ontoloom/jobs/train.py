@@ -5,13 +5,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from ontoloom.core.document import Document
 from ontoloom.core.errors import OntoloomError, UsageError
 from ontoloom.core.files import PathLike
 from ontoloom.formats.reading import OnError, Source
-from ontoloom.jobs.labelled import read_data_sets
+from ontoloom.jobs.labelled import DataSets
 from ontoloom.models.model import Model, load
-from ontoloom.training.data import labelled_only, split_dev
-from ontoloom.training.settings import Settings
+from ontoloom.training.data import split_dev, with_edges, with_entities
+from ontoloom.training.settings import JointSettings, parse_settings
 
 
 def train(
@@ -19,7 +20,7 @@ def train(
     output: PathLike,
     dev: Source | None = None,
     start: PathLike | None = None,
-    method: str = "joint",
+    method: str | None = None,
     encoder: str | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
@@ -28,29 +29,38 @@ def train(
 ) -> Model:
     """Train a model, save it in the folder `output`, and return it. A killed run resumes when called again.
 
-    `start` is a model to learn on from: `general`, unless an encoder or its layers are chosen.
+    `method` is `joint`, or `types` if the data has `relation_types` and no relations.
+    `start` is a model to learn on from: for `joint`, `general`, unless an encoder or its layers are chosen.
     `on_step` is told the steps done and the steps in all.
     """
-    if method != "joint":
-        raise UsageError(f"There is no method {method!r}. Use joint.")
     if seed < 0:
         raise UsageError(f"The seed is {seed}. Use 0 or more.")
-    parsed = Settings.parse(settings or {})
+    if method is not None:
+        parse_settings(method, settings or {})
     if missing := [name for name in ("torch", "transformers", "onnxscript") if not find_spec(name)]:
         raise OntoloomError(f"Training needs {', '.join(missing)}. In a clone, run: pip install '.[train]'")
 
-    if start is None and encoder is None and parsed.layers is None:
-        # What the starter knows of names and relations carries over to other types, and it has half the layers.
-        start = "general"
-    documents = labelled_only(read_data_sets(data, on_error), "training")
+    data_sets = DataSets.read(data, on_error)
+    method = method or ("types" if data_sets.has_only_relation_types() else "joint")
+    parsed = parse_settings(method, settings or {})
+    documents = _usable(data_sets, method, "training")
     if dev is None:
         documents, held_out = split_dev(documents, seed)
     else:
-        held_out = labelled_only(read_data_sets([dev], on_error), "dev")
+        held_out = _usable(DataSets.read([dev], on_error), method, "dev")
+    if isinstance(parsed, JointSettings) and start is None and encoder is None and parsed.layers is None:
+        # What the starter knows of names and relations carries over to other types, and it has half the layers.
+        start = "general"
 
     # PyTorch takes seconds to import, so it waits until the data has been found sound.
-    from ontoloom.training.run import train_model
+    from ontoloom.training.methods import train_model
+    from ontoloom.training.run import Run
 
-    folder = Path(output).resolve()
-    train_model(documents, held_out, folder, settings=parsed, encoder=encoder, start=start, seed=seed, on_step=on_step)
+    train_model(Run(documents, held_out, Path(output).resolve(), encoder, start, seed, on_step), method, parsed)
     return load(Path(output))
+
+
+def _usable(data: DataSets, method: str, role: str) -> list[Document]:
+    if method == "joint":
+        return with_entities(data.with_entities(), len(data), role)
+    return with_edges(data.with_edges(), len(data), role)

@@ -47,11 +47,11 @@ class Comparison:
     def scores(self) -> Scores:
         pairs = self._pairs.score()
         return Scores(
+            self._documents,
+            "entities" if self._by_entity else "mentions",
             self.mentions.score(),
             self.relations.score(),
             Score(pairs.right, pairs.predicted, pairs.labelled),
-            "entities" if self._by_entity else "mentions",
-            self._documents,
         )
 
     def _compare_mentions(self, truth: Document, guess: Document) -> None:

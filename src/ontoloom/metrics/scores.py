@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
+
+from ontoloom.metrics.graphs import Closeness
 
 
 class Verdict(NamedTuple):
@@ -16,9 +18,9 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
-    right: int
-    predicted: int
-    labelled: int
+    right: int = 0
+    predicted: int = 0
+    labelled: int = 0
     per_type: Mapping[str, "Score"] = field(default_factory=dict)
 
     @classmethod
@@ -57,15 +59,62 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Scores:
-    """`pairs` ignores the relation's type. `matching` says how relations' ends were compared."""
-
-    mentions: Score
-    relations: Score
-    pairs: Score
-    matching: str
-    documents: int
+class SetScore(Score):
+    accuracy: float = 0.0
+    """The percentage of texts whose whole set of relation types is right."""
 
     def to_dict(self) -> dict[str, Any]:
-        scores = {name: getattr(self, name).to_dict() for name in ("mentions", "relations", "pairs")}
-        return {"documents": self.documents, "matching": self.matching} | scores
+        return {"accuracy": round(self.accuracy, 2)} | super().to_dict()
+
+
+@dataclass(frozen=True)
+class OverlapScores:
+    """Of the `predicted` triples, the percentage of ends that are right, and of whole triples."""
+
+    entities: float
+    triples: float
+    predicted: int
+
+
+@dataclass(frozen=True)
+class SchemaScores:
+    """Means over `domains` sub-domains of `texts` texts: of the schema that is kept, and of all predicted edges."""
+
+    texts: int
+    domains: int
+    kept: Closeness
+    union: Closeness
+
+    def to_dict(self) -> dict[str, Any]:
+        sides = {"kept": self.kept, "union": self.union}
+        rounded = {side: {k: round(v, 4) for k, v in own._asdict().items()} for side, own in sides.items()}
+        return {"texts": self.texts, "domains": self.domains} | rounded
+
+
+@dataclass(frozen=True)
+class Scores:
+    """What the model or the data has no part in stays empty.
+
+    `pairs` ignores the relation's type. `matching` says how relations' ends were compared, if they were.
+    """
+
+    documents: int
+    matching: str = ""
+    mentions: Score = field(default_factory=Score)
+    relations: Score = field(default_factory=Score)
+    pairs: Score = field(default_factory=Score)
+    relation_types: SetScore = field(default_factory=SetScore)
+    schemas: tuple[SchemaScores, ...] = ()
+    triples: OverlapScores | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        content: dict[str, Any] = {"documents": self.documents}
+        if self.matching:
+            content["matching"] = self.matching
+            content |= {name: getattr(self, name).to_dict() for name in ("mentions", "relations", "pairs")}
+        if self.relation_types.labelled:
+            content["relation_types"] = self.relation_types.to_dict()
+            content["schemas"] = [scores.to_dict() for scores in self.schemas]
+        if self.triples:
+            content["triples"] = {name: round(value, 2) for name, value in asdict(self.triples).items()}
+        return content

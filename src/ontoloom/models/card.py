@@ -1,37 +1,51 @@
 """The README that is generated for each model."""
 
+from ontoloom.methods.coarse.config import Seq2seqConfig
+from ontoloom.methods.joint.config import JointConfig
 from ontoloom.models.folder import Manifest
 
 
 def model_card(name: str, manifest: Manifest) -> str:
     config, training = manifest.config, dict(manifest.training)
-    scores = training.pop("dev_f1", {})
-    settings = {
-        "method": manifest.method,
-        "encoder": manifest.encoder.name,
+    scores = training.pop("dev_scores", {})
+    names = list(next(iter(scores.values()), ()))
+    settings: dict[str, object] = {"method": manifest.method}
+    if manifest.encoder:
+        settings |= {"encoder": manifest.encoder.name, "layers": manifest.encoder.config.get("num_hidden_layers")}
+    settings |= {
         "languages": ", ".join(manifest.languages) or "not identified",
         "precision": manifest.precision,
         "window": f"{config.window} tokens",
-        "mention threshold": config.mention_threshold,
-        "relation threshold": config.relation_threshold,
-    } | {key.replace("_", " "): value for key, value in training.items()}
+    }
+    if isinstance(config, JointConfig):
+        kind = "An entity and relation extractor"
+        settings |= {"mention threshold": config.mention_threshold, "relation threshold": config.relation_threshold}
+    else:
+        kind = "A model of the relation types that a text states"
+        if isinstance(config, Seq2seqConfig):
+            settings["orderings"] = ", ".join(f"from {root}" if root else "none" for root in config.roots)
+        else:
+            settings["threshold"] = config.threshold
+        if config.grounding:
+            settings["attention head"] = "the mean of all" if config.grounding.head is None else config.grounding.head
+    settings |= {key.replace("_", " "): value for key, value in training.items()}
     relations = [name + " (symmetric)" * (name in config.symmetric) for name in config.relations]
     lines = [
         f"# {name}",
         "",
-        f"An entity and relation extractor, written by Ontoloom {manifest.written_by}.",
+        f"{kind}, written by Ontoloom {manifest.written_by}.",
         "",
         f"**Entity types:** {'; '.join(config.entity_types)}.",
         "",
         f"**Relations:** {'; '.join(relations) or 'none'}.",
         "",
-        "## F1 on dev",
+        "## Scores on dev",
         "",
         "The checkpoint and the thresholds were chosen on these documents, so expect a little less elsewhere.",
         "",
-        "| Precision | Mentions | Relations |",
-        "|---|---|---|",
-        *(f"| {precision} | {f1['mentions']} | {f1['relations']} |" for precision, f1 in scores.items()),
+        f"| Precision | {' | '.join(names)} |",
+        "|---" * (len(names) + 1) + "|",
+        *(f"| {precision} | {' | '.join(map(str, own.values()))} |" for precision, own in scores.items()),
         "",
         "## Settings",
         "",

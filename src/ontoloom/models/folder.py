@@ -12,8 +12,11 @@ from ontoloom.core.errors import InputError
 from ontoloom.core.files import PathLike
 from ontoloom.core.version import __version__
 from ontoloom.formats.json_records import read_json
+from ontoloom.methods.coarse.config import AnyCoarseConfig, TypesConfig
+from ontoloom.methods.coarse.decoding import GRAPH
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.decoding import GRAPHS
+from ontoloom.metrics.noise import Noise
 from ontoloom.models.hub import hub_file
 from ontoloom.runtime.batches import Vocabulary
 from ontoloom.runtime.tokens import Tokenizer
@@ -21,7 +24,6 @@ from ontoloom.runtime.tokens import Tokenizer
 FORMAT_VERSION = 1
 MANIFEST, CARD, TOKENIZER = "model.json", "README.md", "tokenizer.json"
 WORDS, WEIGHTS, DIFFERENCE = "words.safetensors", "weights.safetensors", "difference.safetensors"
-GRAPH_FILES = {graph: f"{graph}.onnx" for graph in GRAPHS}
 
 STARTERS = Path(__file__).parent / "starters"
 STARTER_NAMES = ("general", "biomed")
@@ -36,22 +38,37 @@ class EncoderSource(Record, frozen=True):
 
 
 class Manifest(Record, frozen=True, omit_defaults=False):
-    method: Literal["joint"]
-    config: JointConfig
-    encoder: EncoderSource
+    config: JointConfig | AnyCoarseConfig
+    encoder: EncoderSource | None
     languages: tuple[str, ...]
     precision: Literal["int8", "float32"] = "float32"
     aliases: dict[str, str] = msgspec.field(default_factory=dict)
     """What data sets call the model's types."""
     hub_words: str | None = None
     """In a starter: the word table's name among the encoder's weights on the hub."""
+    noise: Noise | None = None
     training: dict[str, Any] = msgspec.field(default_factory=dict)
     format_version: int = FORMAT_VERSION
     written_by: str = __version__
 
+    @property
+    def method(self) -> str:
+        return str(self.config.__struct_config__.tag)
+
+    @property
+    def graphs(self) -> tuple[str, ...]:
+        """The compiled stages. A method that has none runs in PyTorch."""
+        return (
+            GRAPHS if isinstance(self.config, JointConfig) else (GRAPH,) if isinstance(self.config, TypesConfig) else ()
+        )
+
 
 class _Versioned(msgspec.Struct):
     format_version: int
+
+
+def graph_file(graph: str) -> str:
+    return f"{graph}.onnx"
 
 
 def locate(model: PathLike) -> Path:
@@ -64,7 +81,7 @@ def locate(model: PathLike) -> Path:
     # A mistyped path to a folder that is plainly local must not be sent to the hub as a name.
     if isinstance(model, str) and _REPOSITORY.fullmatch(model) and not path.parent.exists():
         folder = hub_file(model, MANIFEST).parent
-        for name in (TOKENIZER, WORDS, WEIGHTS, *GRAPH_FILES.values()):
+        for name in (TOKENIZER, WORDS, WEIGHTS, *map(graph_file, read_manifest(folder).graphs)):
             hub_file(model, name, revision=folder.name)
         return folder
     raise InputError(
@@ -85,7 +102,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 def read_vocabulary(folder: Path, manifest: Manifest) -> Vocabulary:
     tokenizer, words = folder / TOKENIZER, folder / WORDS
-    if manifest.hub_words:
+    if manifest.encoder and manifest.hub_words:
         tokenizer, words = (
             hub_file(manifest.encoder.name, name, manifest.encoder.revision)
             for name in (TOKENIZER, "model.safetensors")

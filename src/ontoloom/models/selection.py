@@ -20,6 +20,24 @@ class Selection:
     problems: list[str]
 
     def apply(self, document: Document) -> Document:
+        if document.relation_types is not None:
+            document = self._with_relation_types(document)
+        return document if document.entities is None else self._with_facts(document)
+
+    def _with_relation_types(self, document: Document) -> Document:
+        evidence, symmetric = [], set()
+        for one in document.type_evidence:
+            head, _, tail = edge = one.type if one.type in self.relations else one.type[::-1]
+            wanted = self.relations[edge]
+            evidence.append(replace(one, type=(self.entities[head], wanted.relation, self.entities[tail])))
+            if wanted.symmetric or edge[1] in document.symmetric:
+                symmetric.add(wanted.relation)
+        edges = sorted({one.type for one in evidence})
+        return replace(
+            document, relation_types=edges, type_evidence=tuple(evidence), symmetric=tuple(sorted(symmetric))
+        )
+
+    def _with_facts(self, document: Document) -> Document:
         found = document.entities or []
         kept = [index for index, entity in enumerate(found) if entity.type in self.entities]
         places = {index: place for place, index in enumerate(kept)}

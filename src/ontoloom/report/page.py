@@ -2,45 +2,31 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-import jinja2
-
 from ontoloom.core.document import Triple
-from ontoloom.core.files import replacing
-from ontoloom.core.schema import Schema
+from ontoloom.core.schema import RelationType, Schema
 from ontoloom.graph.records import Fact, Quote, Statement
 from ontoloom.graph.store import Graph
 from ontoloom.report import drawing
+from ontoloom.report.templates import STATIC, write_page
 
 MAX_FACTS, MAX_STATEMENTS, MAX_DRAWN = 3000, 3, 30
 
-_STATIC = Path(__file__).parent / "static"
 _HUES = (212, 28, 145, 330, 268, 52, 185, 0, 95, 240)
 
 
-def is_other_file(path: Path) -> bool:
-    """Whether writing a report to `path` would destroy something else."""
-    if not path.is_file():
-        return path.exists()
-    with path.open("rb") as file:
-        return b'<meta name="generator" content="Ontoloom">' not in file.read(500)
-
-
 def write_report(graph: Graph, schema: Schema, path: Path) -> None:
-    facts: dict[Triple, list[Fact]] = {kind.triple: [] for kind in schema.relation_types}
-    for fact in graph.facts(per_type=_share_per_type(schema), statements=MAX_STATEMENTS):
+    kinds = schema.relation_types + schema.doubtful_relation_types
+    facts: dict[Triple, list[Fact]] = {kind.triple: [] for kind in kinds}
+    for fact in graph.facts(per_type=_share_per_type(kinds), statements=MAX_STATEMENTS):
         facts[fact.head.type, fact.relation, fact.tail.type].append(fact)
-    script = (_STATIC / "report.js").read_text(encoding="utf-8")
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_STATIC),
-        autoescape=True,
-        trim_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    page = templates.get_template("report.html").stream(
+    script = (STATIC / "report.js").read_text(encoding="utf-8")
+    write_page(
+        "report.html",
+        path,
         title=path.stem,
         counts=graph.counts(),
         schema=schema,
@@ -54,13 +40,11 @@ def write_report(graph: Graph, schema: Schema, path: Path) -> None:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    with replacing(path) as draft:
-        page.dump(str(draft), encoding="utf-8", errors="replace")
 
 
-def _share_per_type(schema: Schema) -> int:
+def _share_per_type(kinds: Sequence[RelationType]) -> int:
     """The most facts per relation type that keep the page within MAX_FACTS; rare types then appear whole."""
-    counts = sorted(kind.count or 0 for kind in schema.relation_types)
+    counts = sorted(kind.count or 0 for kind in kinds)
     room = MAX_FACTS
     for at, count in enumerate(counts):
         if count > (share := room // (len(counts) - at)):

@@ -7,8 +7,6 @@ import numpy as np
 
 from ontoloom.runtime.tokens import Array, Tokenizer, Tokens
 
-_BATCH_TOKENS = 256
-
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -17,7 +15,7 @@ class Vocabulary:
     tokenizer: Tokenizer
     table: Array
 
-    def encoder_inputs(self, windows: Sequence[Tokens]) -> dict[str, Array]:
+    def ids_and_shapes(self, windows: Sequence[Tokens]) -> tuple[Array, Array]:
         """Token `i` of a window sits at position `i + 1`, after the encoder's opening token."""
         ids = np.full((len(windows), max(map(len, windows)) + 2), self.tokenizer.last_id)
         ids[:, 0] = self.tokenizer.first_id
@@ -25,10 +23,14 @@ class Vocabulary:
         for row, tokens in enumerate(windows):
             ids[row, 1 : len(tokens) + 1] = tokens.ids
             shapes[row, 1 : len(tokens) + 1] = tokens.shapes
+        return ids, shapes
+
+    def encoder_inputs(self, windows: Sequence[Tokens]) -> dict[str, Array]:
+        ids, shapes = self.ids_and_shapes(windows)
         return {"vectors": self.table[ids].astype(np.float32, copy=False), "shapes": shapes}
 
 
-def same_length_batches(windows: Sequence[Tokens]) -> Iterator[list[int]]:
+def same_length_batches(windows: Sequence[Tokens], batch_tokens: int) -> Iterator[list[int]]:
     """The windows' indices in batches, the longest first.
 
     With no padding, a window's arithmetic, and hence its result, is the same in any batch.
@@ -37,7 +39,7 @@ def same_length_batches(windows: Sequence[Tokens]) -> Iterator[list[int]]:
     for index, tokens in enumerate(windows):
         by_length.setdefault(len(tokens), []).append(index)
     for length, indices in sorted(by_length.items(), reverse=True):
-        size = max(1, _BATCH_TOKENS // length)
+        size = max(1, batch_tokens // length)
         for start in range(0, len(indices), size):
             yield indices[start : start + size]
 

@@ -17,7 +17,7 @@ from ontoloom.runtime.windows import Window
 T = TypeVar("T")
 
 # Enough windows to find many of one length, and few enough that results appear at once.
-_GROUP_TOKENS_PER_WORKER = 4096
+_GROUP_BATCHES_PER_WORKER = 16
 _GROUP_DOCUMENTS = 2048
 
 
@@ -31,6 +31,9 @@ class Passage:
 
 
 class Extractor(Protocol[T]):
+    @property
+    def batch_tokens(self) -> int: ...
+
     def windows(self, tokens: Tokens) -> Iterable[Window]: ...
 
     def read(self, passages: Sequence[Passage]) -> list[T]:
@@ -67,9 +70,11 @@ def run(
 ) -> Iterator[Document]:
     pool = ThreadPoolExecutor(workers)
     running: deque[_Group[T]] = deque()
+    group_tokens = workers * _GROUP_BATCHES_PER_WORKER * extractor.batch_tokens
     try:
-        for group in _groups(extractor, documents, tokenizer, languages, workers * _GROUP_TOKENS_PER_WORKER):
-            for batch in same_length_batches([passage.window.tokens for _, passage in group.passages]):
+        for group in _groups(extractor, documents, tokenizer, languages, group_tokens):
+            windows = [passage.window.tokens for _, passage in group.passages]
+            for batch in same_length_batches(windows, extractor.batch_tokens):
                 group.batches.append((batch, pool.submit(extractor.read, [group.passages[i][1] for i in batch])))
             running.append(group)
             # The workers start on this group while the last one is handed out and the next is tokenised.

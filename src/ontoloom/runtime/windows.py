@@ -1,11 +1,13 @@
 """Overlapping windows that cover a text of any length."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ontoloom.runtime.tokens import Array, Tokens
+
+_MIN_WINDOW = 62
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,16 @@ class Window:
     tokens: Tokens
     offset: int
     owned: range
+
+
+def window_size(training_texts: Sequence[Tokens], limit: int) -> int:
+    """A window much longer than any training text would be read at positions that were never trained."""
+    return min(max(int(np.quantile([len(tokens) for tokens in training_texts], 0.999)), _MIN_WINDOW), limit)
+
+
+def are_lone_sentences(training_texts: Sequence[Tokens]) -> bool:
+    """A model that has only seen lone sentences loses a third of its F1 when it is shown several at once."""
+    return bool(np.mean([len(tokens.sentence_ranges()) == 1 for tokens in training_texts]) >= 0.8)
 
 
 def cut_windows(tokens: Tokens, size: int, by_sentence: bool = False) -> Iterator[Window]:

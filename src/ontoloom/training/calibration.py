@@ -1,33 +1,27 @@
 """Scores on dev, and the thresholds that give the best ones."""
 
-import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec.structs import replace
 
 from ontoloom.core.document import Document
 from ontoloom.metrics.matching import Comparison, Ledger
-from ontoloom.metrics.scores import Scores
 from ontoloom.models.model import Model
 
 _MENTION_THRESHOLDS = (0.5, 0.4, 0.3, 0.6)
 _RELATION_THRESHOLDS = np.arange(2, 19) / 20
+LOWEST_THRESHOLD = float(_RELATION_THRESHOLDS[0])
 _DEFAULT = 0.5
 # With fewer labels than this, or a smaller gain in F1, a threshold would follow noise.
 _MIN_LABELS, _MIN_GAIN = 30, 0.2
-
-
-def dev_scores(model: Model, dev: Sequence[Document]) -> Scores:
-    return Comparison(dev, model.stream(dev)).scores()
 
 
 def best_dev_score(
     model: Model, dev: Sequence[Document], mention_threshold: float = _DEFAULT, recall_weight: float = 1
 ) -> tuple[float, float]:
     """The mean of mention and relation F1 at the best relation threshold, and that threshold."""
-    comparison = Comparison(dev, with_thresholds(model, mention_threshold, _RELATION_THRESHOLDS[0]).stream(dev))
-    threshold = _best_threshold(comparison.relations, recall_weight)
+    comparison = Comparison(dev, with_thresholds(model, mention_threshold, LOWEST_THRESHOLD).stream(dev))
+    threshold = best_threshold(comparison.relations, recall_weight)
     scores = [comparison.mentions.score(), comparison.relations.score(threshold)]
     return float(np.mean([score.f1 for score in scores if score.labelled])), threshold
 
@@ -41,11 +35,10 @@ def calibrated(model: Model, dev: Sequence[Document], recall_weight: float) -> M
 
 
 def with_thresholds(model: Model, mention: float, relation: float) -> Model:
-    config = replace(model.manifest.config, mention_threshold=mention, relation_threshold=float(relation))
-    return dataclasses.replace(model, manifest=replace(model.manifest, config=config))
+    return model.configured(mention_threshold=mention, relation_threshold=relation)
 
 
-def _best_threshold(ledger: Ledger, recall_weight: float) -> float:
+def best_threshold(ledger: Ledger, recall_weight: float) -> float:
     """The middle of the highest plateau of F1, which holds up on other data better than its highest point."""
     if ledger.labelled.total() < _MIN_LABELS or all(verdict.right for verdict in ledger.verdicts):
         return _DEFAULT

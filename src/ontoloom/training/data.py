@@ -2,9 +2,10 @@
 
 import logging
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ontoloom.core.document import Complete, Document
+from ontoloom.core.edges import edges_of
 from ontoloom.core.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -12,19 +13,31 @@ log = logging.getLogger(__name__)
 _DEV_SHARE, _MAX_DEV_DOCUMENTS = 0.1, 500
 
 
-def labelled_only(documents: Iterable[Document], role: str) -> list[Document]:
-    everything = list(documents)
-    labelled = [document for document in everything if document.entities is not None and document.text.strip()]
+def with_entities(labelled: Sequence[Document], total: int, role: str) -> list[Document]:
+    """The documents that teach `joint` something; `total` were read."""
+    labelled = [document for document in labelled if document.text.strip()]
     entities = [entity for document in labelled for entity in document.entities or ()]
     if not any(entity.mentions for entity in entities):
         raise InputError(
             f"The {role} data has no entities with offsets. Give document lines with `entities`, "
-            "or a DocRED, PubTator or SpERT file."
+            "or a DocRED, PubTator or SpERT file; for `relation_types` alone, use --method types."
         )
-    if skipped := len(everything) - len(labelled):
+    if skipped := total - len(labelled):
         log.warning("%d of the %s documents have no text or no `entities`, and are left out.", skipped, role)
     if unplaced := sum(not entity.mentions for entity in entities):
         log.warning("%d of the %s entities have no mentions; they and their relations teach nothing.", unplaced, role)
+    return labelled
+
+
+def with_edges(labelled: Sequence[Document], total: int, role: str) -> list[Document]:
+    """The documents that teach relation types; `total` were read."""
+    labelled = [document for document in labelled if document.text.strip()]
+    if not any(map(edges_of, labelled)):
+        raise InputError(
+            f"The {role} data states no relation type. Give documents with `relation_types` or `relations`."
+        )
+    if skipped := total - len(labelled):
+        log.warning("%d of the %s documents have no text or no relation labels, and are left out.", skipped, role)
     return labelled
 
 

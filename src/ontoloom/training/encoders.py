@@ -12,7 +12,7 @@ import transformers
 from torch import nn
 
 from ontoloom.core.errors import InputError, UsageError
-from ontoloom.models.folder import EncoderSource
+from ontoloom.models.folder import EncoderSource, Manifest, read_vocabulary
 from ontoloom.models.hub import cached_first
 from ontoloom.runtime.batches import Vocabulary
 from ontoloom.runtime.tokens import Tokenizer
@@ -65,13 +65,14 @@ def load_encoder(name: str, layers: int | None = None, revision: str | None = No
     return Encoder(source, _layers_only(model), Vocabulary(Tokenizer(tokenizer.backend_tokenizer.to_str()), table))
 
 
-def blank_layers(source: EncoderSource) -> nn.Module:
-    """The encoder's layers with random weights, to load a model's own into."""
+def encoder_of(folder: Path, manifest: Manifest) -> Encoder:
+    """A model's encoder with random weights, to load the model's own into."""
+    source = manifest.encoder
+    assert source is not None
     # An "implementation" can name code on the hub, and this configuration may come from a stranger's model.
     config = {key: value for key, value in source.config.items() if "implementation" not in key}
-    return _layers_only(
-        transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**config), trust_remote_code=False)
-    )
+    model = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**config), trust_remote_code=False)
+    return Encoder(source, _layers_only(model), read_vocabulary(folder, manifest))
 
 
 def _layers_only(model: Any) -> nn.Module:

@@ -1,45 +1,34 @@
-"""Sets the `joint` method up for the training loop."""
+"""Trains the `joint` method."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import torch
 from msgspec.structs import replace
-from torch import nn
 
 from ontoloom.core.document import Document
 from ontoloom.core.errors import UsageError
 from ontoloom.core.files import PathLike
+from ontoloom.methods.common.network import FloatGraph
+from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.decoding import GRAPHS
 from ontoloom.methods.joint.examples import Example, collate, make_examples
 from ontoloom.methods.joint.network import JointNetwork, label_axes
 from ontoloom.methods.joint.survey import survey
-from ontoloom.models.folder import Manifest, locate, read_manifest, read_vocabulary
+from ontoloom.metrics.matching import Comparison
+from ontoloom.models.folder import Manifest, graph_file, locate, read_manifest
 from ontoloom.models.model import Model
-from ontoloom.runtime.tokens import Array
-from ontoloom.training.calibration import best_dev_score
-from ontoloom.training.encoders import DEFAULT_ENCODER, Encoder, blank_layers, check_script, load_encoder
+from ontoloom.training import saving
+from ontoloom.training.calibration import best_dev_score, calibrated
+from ontoloom.training.compiling import drop_masking, write_onnx
+from ontoloom.training.encoders import DEFAULT_ENCODER, check_script, encoder_of, load_encoder
 from ontoloom.training.loop import Task
-from ontoloom.training.settings import Settings
+from ontoloom.training.precision import Trial, compile_encoder
+from ontoloom.training.run import Run
+from ontoloom.training.settings import JointSettings, Pace
 from ontoloom.training.weights import carry_over, read_weights
 
 log = logging.getLogger(__name__)
-
-_CALIBRATION_WINDOWS = 100
-
-
-@dataclass(frozen=True)
-class FloatGraph:
-    """A stage of the network as it is in PyTorch, called as its compiled form is."""
-
-    stage: nn.Module
-
-    def __call__(self, inputs: Mapping[str, Array]) -> tuple[Array, ...]:
-        device = next(self.stage.parameters()).device
-        with torch.inference_mode():
-            outputs = self.stage(**{name: torch.from_numpy(array).to(device) for name, array in inputs.items()})
-        return tuple(output.cpu().numpy() for output in outputs)
 
 
 @dataclass(frozen=True)
@@ -54,7 +43,7 @@ class JointRun:
 def prepare(
     train: Sequence[Document],
     dev: Sequence[Document],
-    settings: Settings,
+    settings: JointSettings,
     *,
     encoder_name: str | None,
     start: PathLike | None,
@@ -66,7 +55,10 @@ def prepare(
     else:
         folder = locate(start)
         parent = read_manifest(folder)
-        encoder = Encoder(parent.encoder, blank_layers(parent.encoder), read_vocabulary(folder, parent))
+        if not isinstance(parent.config, JointConfig):
+            raise UsageError(f"{start} is a {parent.method} model, and joint starts only from joint. Leave out --from.")
+        encoder = encoder_of(folder, parent)
+        old = label_axes(parent.config, {})
     texts = [document.text for document in train]
     check_script(encoder, texts)
     tokenised = [encoder.vocabulary.tokenizer(text) for text in texts]
@@ -75,8 +67,7 @@ def prepare(
         config = replace(config, window=min(settings.window, encoder.max_window))
     network = JointNetwork(encoder.layers, encoder.size, config)
     if start is not None:
-        old, new = label_axes(parent.config, {}), label_axes(config, parent.aliases)
-        carry_over(network, read_weights(folder, parent), old, new)
+        carry_over(network, read_weights(folder, parent), old, label_axes(config, parent.aliases))
     examples = make_examples(train, tokenised, config)
     log.info(
         "Learning %d entity types and %d relations from %d documents; %d more are dev.",
@@ -84,7 +75,7 @@ def prepare(
     )
 
     # Without languages the model reads all of dev, which is labelled and so cannot be noise.
-    manifest = Manifest("joint", config, encoder.source, languages=())
+    manifest = Manifest(config, encoder.source, languages=())
     graphs = {name: FloatGraph(getattr(network, name)) for name in GRAPHS}
     model = Model("the model in training", manifest, encoder.vocabulary, graphs, workers=1)
     task = Task(
@@ -102,7 +93,31 @@ def prepare(
     return JointRun(model, network, examples, task)
 
 
-def calibration_inputs(run: JointRun) -> list[dict[str, Array]]:
-    """Windows from all over the training data, to fix the ranges of int8."""
-    sample = run.examples[:: max(1, len(run.examples) // _CALIBRATION_WINDOWS)]
-    return [run.model.vocabulary.encoder_inputs([example.tokens]) for example in sample]
+def train_joint(run: Run, settings: JointSettings) -> None:
+    joint = prepare(run.train, run.dev, settings, encoder_name=run.encoder, start=run.start)
+    # A wider encoder takes smaller steps.
+    rate = min(2e-4 * (384 / joint.model.vocabulary.table.shape[1]) ** 2, 1e-3)
+    facts = run.fit(joint.task, settings, Pace(epochs=14, batch_tokens=400, learning_rate=rate), joint.model.manifest)
+
+    log.info("Setting thresholds on dev, and compiling.")
+    model, network = calibrated(joint.model, run.dev, settings.recall_weight), joint.network
+    saving.write_parts(run.draft, model, network)
+    drop_masking(network.spans.encoder)
+    examples = network.example_inputs()
+    write_onnx(network.pairs, examples["pairs"], run.draft / graph_file("pairs"))
+    choice = compile_encoder(
+        model,
+        network.spans,
+        examples["spans"],
+        run.draft / graph_file("spans"),
+        windows=[example.tokens for example in joint.examples],
+        try_on_dev=lambda model: _try_on(run.dev, model),
+    )
+    facts |= {"recall_weight": settings.recall_weight, "dev_scores": choice.scores}
+    run.finish(replace(model.manifest, precision=choice.precision), facts, choice.predicted)
+
+
+def _try_on(dev: Sequence[Document], model: Model) -> Trial:
+    predicted = list(model.stream(dev))
+    scores = Comparison(dev, predicted).scores()
+    return Trial(predicted, {"mention F1": round(scores.mentions.f1, 2), "relation F1": round(scores.relations.f1, 2)})

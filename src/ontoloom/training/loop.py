@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,8 @@ class Task:
     """Each example's number of tokens."""
     collate: Callable[[Sequence[int], np.random.Generator], Mapping[str, Array]]
     dev_score: Callable[[], float]
+    optimizer: Mapping[str, Any] = field(default_factory=lambda: {"betas": (0.9, 0.98)})
+    """Options of AdamW."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def _train(
     pretrained = set(task.pretrained.parameters())
     rates = schedule.learning_rate, _NEW_LAYERS_RATE
     groups = [[p for p in network.parameters() if (p in pretrained) == wanted] for wanted in (True, False)]
-    optimizer = torch.optim.AdamW([{"params": group} for group in groups], betas=(0.9, 0.98), fused=True)
+    optimizer = torch.optim.AdamW([{"params": group} for group in groups], fused=True, **task.optimizer)
     steps = list(_steps(task.lengths, schedule))
 
     run: dict[str, Any] = {"device": device.type, "bfloat16": bfloat16, "best_epoch": 0, "best_score": -1.0}
@@ -158,9 +160,13 @@ def _steps(lengths: Sequence[int], schedule: Schedule) -> Iterator[tuple[int, li
 @contextmanager
 def _repeatable() -> Iterator[None]:
     """The fastest kernels, on a CPU too, add in no fixed order. The caller's own choice is put back afterwards."""
-    before = torch.are_deterministic_algorithms_enabled()
+    deterministic: Any = torch.utils.deterministic
+    before = torch.are_deterministic_algorithms_enabled(), deterministic.fill_uninitialized_memory
     torch.use_deterministic_algorithms(True)
+    # Filling each new tensor only guards against reading one before it is written, and takes time.
+    deterministic.fill_uninitialized_memory = False
     try:
         yield
     finally:
-        torch.use_deterministic_algorithms(before)
+        torch.use_deterministic_algorithms(before[0])
+        deterministic.fill_uninitialized_memory = before[1]

@@ -1,97 +1,70 @@
-"""A training run from labelled documents to a model's folder."""
+"""A training run's data and its work in progress, from the first checkpoint to the model's folder."""
 
 import dataclasses
 import hashlib
-import logging
 import shutil
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
-import torch
 from msgspec.structs import replace
 
 from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
-from ontoloom.models.folder import GRAPH_FILES, Manifest, write_manifest
-from ontoloom.models.model import load
+from ontoloom.metrics.noise import Noise
+from ontoloom.models.folder import Manifest
 from ontoloom.runtime.languages import languages_of
 from ontoloom.training import saving
-from ontoloom.training.calibration import calibrated, dev_scores
-from ontoloom.training.compiling import drop_masking, write_onnx
-from ontoloom.training.joint import JointRun, calibration_inputs, prepare
-from ontoloom.training.loop import Checkpoint, OnStep, fit
-from ontoloom.training.quantising import quantised
-from ontoloom.training.settings import Schedule, Settings
-
-log = logging.getLogger(__name__)
-
-MAX_INT8_LOSS = 1.0
+from ontoloom.training.loop import Checkpoint, OnStep, Task, fit
+from ontoloom.training.settings import Pace, Schedule, Settings
 
 
-def train_model(
-    train: Sequence[Document],
-    dev: Sequence[Document],
-    output: Path,
-    *,
-    settings: Settings,
-    encoder: str | None,
-    start: PathLike | None,
-    seed: int,
-    on_step: OnStep | None,
-) -> None:
-    saving.check_output(output)
-    torch.manual_seed(seed)
-    run = prepare(train, dev, settings, encoder_name=encoder, start=start)
-    tokens, size = sum(run.task.lengths), run.model.vocabulary.table.shape[1]
-    schedule = Schedule.derive(settings, tokens=tokens, encoder_size=size, seed=seed)
+@dataclass(frozen=True)
+class Run:
+    train: Sequence[Document]
+    dev: Sequence[Document]
+    output: Path
+    encoder: str | None = None
+    start: PathLike | None = None
+    seed: int = 0
+    on_step: OnStep | None = None
 
-    work = output.with_name(output.name + ".partial")
-    # Where the files lie may change between two attempts at one run; what they hold may not.
-    contents = [[replace(d, id=None, source=None) for d in documents] for documents in (train, dev)]
-    identity = msgspec.json.encode([contents, schedule, run.model.manifest, str(start)])
-    checkpoint = Checkpoint(work / "checkpoint.pt", hashlib.sha256(identity).hexdigest(), settings.checkpoint_seconds)
-    work.mkdir(parents=True, exist_ok=True)
-    facts = fit(run.task, schedule, checkpoint, on_step)
+    @property
+    def work(self) -> Path:
+        return self.output.with_name(self.output.name + ".partial")
 
-    log.info("Setting thresholds on dev, and compiling.")
-    run = dataclasses.replace(run, model=calibrated(run.model, dev, settings.recall_weight))
-    draft = work / "model"
-    saving.write_parts(draft, run.model, run.network)
-    manifest = _compile(run, dev, draft)
-    training: dict[str, object] = {
-        "documents": len(train),
-        "dev_documents": len(dev),
-        "tokens": tokens,
-        "recall_weight": settings.recall_weight,
-    }
-    training |= {"layers": manifest.encoder.config.get("num_hidden_layers")} | dataclasses.asdict(schedule)
-    training |= {key: facts[key] for key in ("best_epoch", "device", "bfloat16")} | manifest.training
-    if start is not None:
-        training["started_from"] = Path(start).name
-    languages = languages_of(document.text for document in train)
-    saving.describe(draft, output.name, replace(manifest, languages=languages, training=training))
-    saving.publish(draft, output)
-    shutil.rmtree(work)
+    @property
+    def draft(self) -> Path:
+        return self.work / "model"
 
+    def fit(self, task: Task, settings: Settings, pace: Pace, identity: object, number: int = 0) -> dict[str, Any]:
+        """Train the run's network of that `number`, and return the facts for its card.
 
-def _compile(run: JointRun, dev: Sequence[Document], draft: Path) -> Manifest:
-    """Write the int8 network; if it is worse on dev than the float one, write that instead."""
-    drop_masking(run.network.spans.encoder)
-    examples = run.network.example_inputs()
-    spans = examples["spans"], draft / GRAPH_FILES["spans"]
-    write_onnx(run.network.pairs, examples["pairs"], draft / GRAPH_FILES["pairs"])
-    write_onnx(quantised(run.network.spans, calibration_inputs(run)), *spans)
-    write_manifest(draft, run.model.manifest)
-    f1 = {}
-    for precision, model in (("float32", run.model), ("int8", load(draft))):
-        scores = dev_scores(model, dev)
-        f1[precision] = {"mentions": round(scores.mentions.f1, 2), "relations": round(scores.relations.f1, 2)}
-        log.info("F1 on dev in %s: mentions %.1f, relations %.1f.", precision, *f1[precision].values())
-    manifest = replace(run.model.manifest, training={"dev_f1": f1})
-    loss = max(f1["float32"][name] - f1["int8"][name] for name in f1["int8"])
-    if loss <= MAX_INT8_LOSS:
-        return replace(manifest, precision="int8")
-    log.warning("int8 loses %.1f points of F1 on dev, so the model keeps float32, which is slower.", loss)
-    write_onnx(run.network.spans, *spans)
-    return manifest
+        A checkpoint is resumed only if the data, the schedule and `identity` are as they were.
+        """
+        schedule = Schedule.derive(settings, pace, tokens=sum(task.lengths), seed=self.seed + number)
+        # Where the files lie may change between two attempts at one run; what they hold may not.
+        contents = [[replace(d, id=None, source=None) for d in documents] for documents in (self.train, self.dev)]
+        fingerprint = hashlib.sha256(msgspec.json.encode([contents, schedule, identity, str(self.start)])).hexdigest()
+        self.work.mkdir(parents=True, exist_ok=True)
+        path = self.work / f"checkpoint{number or ''}.pt"
+        facts = fit(task, schedule, Checkpoint(path, fingerprint, settings.checkpoint_seconds), self.on_step)
+        kept = {key: facts[key] for key in ("best_epoch", "device", "bfloat16")}
+        return {"tokens": sum(task.lengths)} | dataclasses.asdict(schedule) | kept
+
+    def finish(self, manifest: Manifest, facts: dict[str, Any], predicted: Sequence[Document]) -> None:
+        """Describe the model in `draft` and put it in place. `predicted` is what it makes of dev."""
+        training = {"documents": len(self.train), "dev_documents": len(self.dev)} | facts
+        if self.start is not None:
+            training["started_from"] = Path(self.start).name
+        manifest = replace(
+            manifest,
+            languages=languages_of(document.text for document in self.train),
+            noise=Noise.measure(self.dev, predicted, manifest.config.symmetric),
+            training=training,
+        )
+        saving.describe(self.draft, self.output.name, manifest)
+        saving.publish(self.draft, self.output)
+        shutil.rmtree(self.work)

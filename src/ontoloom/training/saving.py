@@ -57,12 +57,13 @@ def publish(draft: Path, output: Path) -> None:
 def write_starter(source: Path, name: str, *, aliases: Mapping[str, str], credit: str) -> None:
     """Copy a model into the package, without the parts that come from the hub."""
     manifest = files.read_manifest(source)
+    assert manifest.encoder is not None
     with safe_open(hub_file(manifest.encoder.name, "model.safetensors", manifest.encoder.revision), "numpy") as hub:
         (words,) = (key for key in hub.keys() if key.endswith("word_embeddings.weight"))  # noqa: SIM118 (no dict)
     starter = replace(manifest, hub_words=words, aliases=dict(aliases), training=manifest.training | {"data": credit})
     folder = files.STARTERS / name
     folder.mkdir(parents=True, exist_ok=True)
-    for file in files.GRAPH_FILES.values():
+    for file in map(files.graph_file, manifest.graphs):
         shutil.copyfile(source / file, folder / file)
     write_difference(folder, starter, read_weights(source, manifest))
     describe(folder, name, starter)

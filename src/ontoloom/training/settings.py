@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -12,27 +12,70 @@ from ontoloom.core.errors import UsageError
 
 _Count = Annotated[int, msgspec.Meta(ge=1)]
 
-# The schedule's anchor: a corpus of this many tokens takes _EPOCHS epochs of _STEPS steps.
-_TOKENS, _EPOCHS, _STEPS = 40_000, 14, 100
+_USUAL_TOKENS = 40_000
 
 
 class Settings(Record, frozen=True):
     epochs: _Count | None = None
     batch_tokens: _Count | None = None
     learning_rate: Annotated[float, msgspec.Meta(gt=0, le=1)] | None = None
-    layers: _Count | None = None
     window: Annotated[int, msgspec.Meta(ge=16)] | None = None
-    recall_weight: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1.0
     checkpoint_seconds: Annotated[float, msgspec.Meta(ge=0)] = 60
 
-    @classmethod
-    def parse(cls, values: Mapping[str, Any]) -> "Settings":
-        if unknown := [key for key in values if key not in cls.__struct_fields__]:
-            raise UsageError(f"There is no setting {unknown[0]!r}. Use one of {', '.join(cls.__struct_fields__)}.")
-        try:
-            return msgspec.convert(values, cls, strict=False)
-        except msgspec.ValidationError as error:
-            raise UsageError(f"A setting has a wrong value: {error}.") from error
+
+class ThresholdSettings(Settings, frozen=True):
+    recall_weight: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1.0
+
+
+class JointSettings(ThresholdSettings, frozen=True):
+    layers: _Count | None = None
+
+
+class TypesSettings(ThresholdSettings, frozen=True):
+    layers: _Count | None = None
+    feed_forward: _Count | None = None
+
+
+class BaselineSettings(ThresholdSettings, frozen=True):
+    vectors: str | None = None
+
+
+class Seq2seqSettings(Settings, frozen=True):
+    vectors: str | None = None
+    order: Literal["bfs", "none"] = "bfs"
+    root: str | None = None
+    orderings: _Count = 1
+    keep: _Count | None = None
+
+
+METHODS: dict[str, type[Settings]] = {
+    "joint": JointSettings,
+    "types": TypesSettings,
+    "seq2seq": Seq2seqSettings,
+    "cnn": BaselineSettings,
+    "rnn": BaselineSettings,
+}
+
+
+def parse_settings(method: str, values: Mapping[str, Any]) -> Settings:
+    if method not in METHODS:
+        raise UsageError(f"There is no method {method!r}. Use one of {', '.join(METHODS)}.")
+    keys = METHODS[method].__struct_fields__
+    if unknown := [key for key in values if key not in keys]:
+        raise UsageError(f"There is no setting {unknown[0]!r} for {method}. Use one of {', '.join(keys)}.")
+    try:
+        return msgspec.convert(values, METHODS[method], strict=False)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"A setting has a wrong value: {error}.") from error
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How a method trains on a corpus of the usual size."""
+
+    epochs: int
+    batch_tokens: int
+    learning_rate: float
 
 
 @dataclass(frozen=True)
@@ -43,12 +86,12 @@ class Schedule:
     seed: int
 
     @classmethod
-    def derive(cls, settings: Settings, *, tokens: int, encoder_size: int, seed: int) -> "Schedule":
-        """More data gets larger batches and fewer epochs; a wider encoder gets smaller steps."""
-        scale = tokens / _TOKENS
+    def derive(cls, settings: Settings, pace: Pace, *, tokens: int, seed: int) -> "Schedule":
+        """More data gets larger batches and fewer epochs."""
+        scale = tokens / _USUAL_TOKENS
         return cls(
-            epochs=settings.epochs or min(max(round(_EPOCHS * scale**-0.25), 4), 60),
-            batch_tokens=settings.batch_tokens or min(max(round(_TOKENS / _STEPS * math.sqrt(scale)), 64), 4096),
-            learning_rate=settings.learning_rate or min(2e-4 * (384 / encoder_size) ** 2, 1e-3),
+            epochs=settings.epochs or min(max(round(pace.epochs * scale**-0.25), 4), 60),
+            batch_tokens=settings.batch_tokens or min(max(round(pace.batch_tokens * math.sqrt(scale)), 64), 4096),
+            learning_rate=settings.learning_rate or pace.learning_rate,
             seed=seed,
         )

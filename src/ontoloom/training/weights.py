@@ -36,6 +36,7 @@ def write_difference(folder: Path, manifest: Manifest, weights: Mapping[str, Ten
 
 
 def _hub_weights(manifest: Manifest) -> dict[str, Tensor]:
+    assert manifest.encoder is not None
     layers = load_encoder(manifest.encoder.name, revision=manifest.encoder.revision).layers
     return dict(layers.state_dict(prefix="spans.encoder."))
 

@@ -6,7 +6,7 @@ from ontoloom.core.document import Record, Triple
 from ontoloom.runtime.tokens import Array
 
 
-class JointConfig(Record, frozen=True, omit_defaults=False):
+class JointConfig(Record, frozen=True, omit_defaults=False, tag_field="method", tag="joint"):
     entity_types: tuple[str, ...]
     relations: tuple[str, ...]
     symmetric: tuple[str, ...]

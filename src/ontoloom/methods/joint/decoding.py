@@ -42,6 +42,7 @@ class JointExtractor:
     vocabulary: Vocabulary
     graphs: Mapping[str, Graph]
     allowed: Array
+    batch_tokens: int = 256
 
     def windows(self, tokens: Tokens) -> Iterable[Window]:
         return cut_windows(tokens, self.config.window, self.config.by_sentence)

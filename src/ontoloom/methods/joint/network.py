@@ -10,11 +10,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ontoloom.methods.common.network import NEVER, zero_embedding
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.features import GAPS, MENTION_PAIRS, SENTENCE_GAPS
 from ontoloom.runtime.tokens import SHAPES
 
-_NEVER = -1e4
 _BOUNDARY, _KEY, _VALUE, _MENTION, _PAIR, _PRODUCT = 16, 64, 96, 256, 256, 64
 _OFFSETS = 24
 
@@ -25,12 +25,6 @@ def _pick(values: Tensor, index: Tensor) -> Tensor:
     return functional.embedding(index + starts.view(-1, *[1] * (index.dim() - 1)), values.flatten(0, 1))
 
 
-def _zero_embedding(count: int, size: int) -> nn.Embedding:
-    embedding = nn.Embedding(count, size)
-    nn.init.zeros_(embedding.weight)
-    return embedding
-
-
 class Spans(nn.Module):
     """Scores every span from sums over its tokens, so that wide spans cost no more than narrow ones."""
 
@@ -38,7 +32,7 @@ class Spans(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.types, self.width = len(config.entity_types), config.width
-        self.shape = _zero_embedding(SHAPES, size)
+        self.shape = zero_embedding(SHAPES, size)
         self.dropout = nn.Dropout(0.1)
         self.hidden = nn.Linear(size, _MENTION)
         self.token_scores = nn.Linear(_MENTION, 3 * self.types + 2 * _BOUNDARY + 1)
@@ -76,13 +70,13 @@ class Pairs(nn.Module):
         self.register_buffer("directed", torch.tensor(config.directed()).float(), persistent=False)
         self.dropout = nn.Dropout(0.1)
         self.mention = nn.Linear(3 * size, _MENTION)
-        self.kind = _zero_embedding(len(config.entity_types), _MENTION)
+        self.kind = zero_embedding(len(config.entity_types), _MENTION)
         self.norm = nn.LayerNorm(_MENTION)
         self.query = nn.Linear(_MENTION, _KEY)
-        self.offset = _zero_embedding(2 * _OFFSETS + 1, 1)
+        self.offset = zero_embedding(2 * _OFFSETS + 1, 1)
         self.roles = nn.Linear(2 * _MENTION + 2, 2 * (_PAIR + _PRODUCT))
         self.context = nn.Linear(2 * _VALUE, 2 * _PAIR)
-        self.gap = _zero_embedding(GAPS * SENTENCE_GAPS, 2 * _PAIR)
+        self.gap = zero_embedding(GAPS * SENTENCE_GAPS, 2 * _PAIR)
         self.hidden = nn.Linear(_PAIR + _PRODUCT, _PAIR // 2)
         self.relation = nn.Linear(_PAIR // 2, len(self.directed))
         nn.init.constant_(self.relation.bias, -4.0)
@@ -117,7 +111,7 @@ class Pairs(nn.Module):
         attention = self.query(mention) @ key.transpose(1, 2) * _KEY**-0.5
         attention = attention + 4 * self.offset(offset)[..., 0]
         if mask is not None:
-            attention = attention + (1 - mask[:, None]) * _NEVER
+            attention = attention + (1 - mask[:, None]) * NEVER
         shared = (_pick(attention, earlier) + _pick(attention, later)).softmax(-1) @ value
         is_between = _pick((past_last > 0).float(), earlier) * _pick((past_first < 0).float(), later)
         # A smooth maximum that is one matrix product.
@@ -133,7 +127,7 @@ class Pairs(nn.Module):
         hidden = functional.gelu(self.hidden(torch.cat([summed, heads[..., _PAIR:] * tails[..., _PAIR:]], -1)))
         logits = self.relation(hidden).float()
         logits = (self.directed * logits + (1 - self.directed) * logits.mean(2, keepdim=True)).flatten(1, 2)
-        pooled = _pick(logits, slots.clamp(min=0)) + (slots < 0).float()[..., None] * _NEVER
+        pooled = _pick(logits, slots.clamp(min=0)) + (slots < 0).float()[..., None] * NEVER
         return pooled.logsumexp(3), logits
 
 
@@ -171,7 +165,7 @@ class JointNetwork(nn.Module):
 
 
 def _log(rate: Tensor) -> Tensor:
-    return rate.log().clamp(min=_NEVER)
+    return rate.log().clamp(min=NEVER)
 
 
 def label_axes(config: JointConfig, aliases: Mapping[str, str]) -> dict[str, tuple[int, list[str]]]:

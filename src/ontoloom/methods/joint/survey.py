@@ -7,14 +7,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontoloom.core.document import Document
+from ontoloom.core.edges import symmetric_relations
 from ontoloom.core.names import name_key
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.examples import mention_table
 from ontoloom.methods.joint.features import ENTITY, FIRST, LAST
 from ontoloom.methods.joint.grouping import Mention, bracketed
 from ontoloom.runtime.tokens import Tokens
+from ontoloom.runtime.windows import are_lone_sentences, window_size
 
-_MIN_WINDOW, _MIN_WIDTH, _MAX_WIDTH = 62, 12, 48
+_MIN_WIDTH, _MAX_WIDTH = 12, 48
 _PEOPLE = re.compile(r"per|pers|peop|people|person|persons", re.IGNORECASE)
 
 
@@ -35,37 +37,19 @@ def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_windo
                 triples.add((entities[relation.head].type, relation.type, entities[relation.tail].type))
                 reaches.append(int(np.abs(heads[:, None] - tails).min()))
     relations = tuple(sorted({relation for _, relation, _ in triples}))
-    # A window much longer than any training text would be read at positions that were never trained.
-    window = max(int(np.quantile([len(tokens) for tokens in tokenised], 0.999)), _MIN_WINDOW)
     return JointConfig(
         entity_types=entity_types,
         relations=relations,
-        symmetric=tuple(sorted(_symmetric(documents) & set(relations))),
+        symmetric=tuple(sorted(symmetric_relations(documents) & set(relations))),
         triples=tuple(sorted(triples)),
-        window=min(window, max_window),
+        window=window_size(tokenised, max_window),
         width=int(np.clip(np.quantile(widths or [0], 0.999), _MIN_WIDTH, _MAX_WIDTH)),
         reach=int(np.quantile(reaches, 0.995, method="higher")),
         nested=overlaps > 0.01 * len(widths),
         short_forms=_short_forms(documents, entity_types),
         glossed=_glossed(documents),
-        # A model that has only seen lone sentences loses a third of its F1 when it is shown several at once.
-        by_sentence=bool(
-            np.mean([len(t.sentence_ranges()) == 1 for t in tokenised]) >= 0.8
-            and np.mean(np.array(reaches) > 0) <= 0.03
-        ),
+        by_sentence=are_lone_sentences(tokenised) and bool(np.mean(np.array(reaches) > 0) <= 0.03),
     )
-
-
-def _symmetric(documents: Sequence[Document]) -> set[str]:
-    """The relations that are marked so, or that are listed both ways nearly every time."""
-    marked = {r.type for document in documents for r in document.relations or () if r.symmetric}
-    listed: Counter[str] = Counter()
-    mirrored: Counter[str] = Counter()
-    for document in documents:
-        links = {(r.head, r.type, r.tail) for r in document.relations or ()}
-        listed.update(kind for _, kind, _ in links)
-        mirrored.update(kind for head, kind, tail in links if (tail, kind, head) in links)
-    return marked | {kind for kind, count in listed.items() if count >= 6 and mirrored[kind] >= 0.8 * count}
 
 
 def _glossed(documents: Sequence[Document]) -> tuple[str, ...]:

@@ -1,0 +1,15 @@
+# Model-chosen keywords for the sets that are rebuilt from BioRED and BC5CDR. The paper's own are not published.
+- {types: [Chemical, Chemical], keywords: [combine, combination, inhibit, block, antagonize, potentiate, reduce, increase, attenuate, prevent, reverse, compare, interact, interaction, enhance, induce]}
+- {types: [Chemical, Disease], keywords: [induce, cause, treat, treatment, associate, develop, prevent, reduce, produce, therapy, protect, receive, follow, relate, attenuate, increase, effect]}
+- {types: [Chemical, Gene], keywords: [inhibit, inhibitor, activate, activation, bind, induce, increase, decrease, reduce, regulate, expression, block, suppress, mediate, agonist, antagonist]}
+- {types: [Chemical, Species], keywords: [treat, receive, administer, give, inject, expose, induce, take, therapy, treatment]}
+- {types: [Chemical, Variant], keywords: [associate, response, resistance, affect, sensitivity, influence]}
+- {types: [Disease, Disease], keywords: [associate, cause, characterize, develop, complicate, lead, result, risk, present, include, induce, complication]}
+- {types: [Disease, Gene], keywords: [associate, association, cause, mutation, expression, role, risk, involve, contribute, link, polymorphism, promote, implicate, susceptibility]}
+- {types: [Disease, Species], keywords: [with, develop, suffer, diagnose, present, model, affect, have]}
+- {types: [Disease, Variant], keywords: [associate, association, cause, risk, susceptibility, identify, find, responsible, contribute]}
+- {types: [Gene, Gene], keywords: [activate, activation, inhibit, bind, interact, regulate, phosphorylate, phosphorylation, encode, induce, increase, suppress, mediate, target, expression]}
+- {types: [Gene, Species], keywords: [express, expression, identify, lack, carry, find, detect, mutation]}
+- {types: [Gene, Variant], keywords: [mutation, polymorphism, variant, substitution, deletion, identify, allele]}
+- {types: [Species, Variant], keywords: [carry, identify, find, have, detect, heterozygous, homozygous]}
+- {types: [Variant, Variant], keywords: [result, cause, lead, predict, linkage]}

@@ -1,0 +1,1 @@
+"""The baselines of Christofidellis et al. 2020."""

@@ -1,0 +1,1 @@
+"""What the methods that learn from relation types alone share: `types`, `seq2seq`, `cnn` and `rnn`."""

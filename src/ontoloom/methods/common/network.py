@@ -1,0 +1,63 @@
+"""PyTorch parts that several methods use."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from ontoloom.core.errors import InputError
+from ontoloom.runtime.tokens import Array
+
+NEVER = -1e4
+"""A logit that no softmax or maximum picks, and that bfloat16 can still add to."""
+
+
+@dataclass(frozen=True)
+class FloatGraph:
+    """A stage of the network as it is in PyTorch, called as its compiled form is."""
+
+    stage: nn.Module
+
+    @classmethod
+    def load(cls, stage: nn.Module, weights: Path) -> "FloatGraph":
+        try:
+            stage.load_state_dict(load_file(weights))
+        except (OSError, SafetensorError, RuntimeError) as error:
+            raise InputError(f"{weights}: missing or damaged. Copy the model's folder again.") from error
+        return cls(stage.eval())
+
+    def __call__(self, inputs: Mapping[str, Array]) -> tuple[Array, ...]:
+        device = next(self.stage.parameters()).device
+        with torch.inference_mode():
+            outputs = self.stage(**{name: torch.from_numpy(array).to(device) for name, array in inputs.items()})
+        return tuple(output.cpu().numpy() for output in outputs)
+
+
+class Dropout(nn.Module):
+    """Draws eight elements' fates at once: on a CPU, PyTorch's own costs as much as the layer before it."""
+
+    def __init__(self, rate: float = 0.1) -> None:
+        super().__init__()
+        self.dropped = round(256 * rate)
+
+    def forward(self, states: Tensor) -> Tensor:
+        if not self.training:
+            return states
+        draws = torch.randint(-(2**63), 2**63 - 1, (states.numel() // 8 + 1,), device=states.device)
+        kept = draws.view(torch.uint8)[: states.numel()].view(states.shape) >= self.dropped
+        return states * kept.to(states.dtype).mul_(256 / (256 - self.dropped))
+
+
+def zero_embedding(count: int, size: int) -> nn.Embedding:
+    embedding = nn.Embedding(count, size)
+    nn.init.zeros_(embedding.weight)
+    return embedding
+
+
+def hide_padding(values: Tensor, mask: Tensor | None) -> Tensor:
+    """`values` [B, L, n], with padding so low that no softmax or maximum over L sees it."""
+    return values if mask is None else values + ((1 - mask) * NEVER)[..., None]

@@ -1,0 +1,1 @@
+"""Translation from text to relation types (Christofidellis et al. 2020)."""

@@ -1,0 +1,1 @@
+"""The default for coarse labels: a pretrained encoder with a set output."""

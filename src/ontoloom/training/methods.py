@@ -1,0 +1,24 @@
+"""Starts the training of a method by its name."""
+
+import torch
+
+from ontoloom.training.joint import train_joint
+from ontoloom.training.published import train_baseline, train_seq2seq
+from ontoloom.training.run import Run
+from ontoloom.training.saving import check_output
+from ontoloom.training.settings import BaselineSettings, JointSettings, Seq2seqSettings, Settings, TypesSettings
+from ontoloom.training.types import train_types
+
+
+def train_model(run: Run, method: str, settings: Settings) -> None:
+    check_output(run.output)
+    torch.manual_seed(run.seed)
+    match settings:
+        case JointSettings():
+            train_joint(run, settings)
+        case TypesSettings():
+            train_types(run, settings)
+        case Seq2seqSettings():
+            train_seq2seq(run, settings)
+        case BaselineSettings():
+            train_baseline(run, settings, method)

@@ -1,0 +1,49 @@
+"""Makes an encoder's feed-forward layers narrower, keeping what they compute as well as a linear fit can."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from msgspec.structs import replace
+from torch import Tensor, nn
+
+from ontoloom.core.errors import UsageError
+from ontoloom.runtime.tokens import Array
+from ontoloom.training.encoders import Encoder
+
+# Holds the fit near the old weights where the sample says little.
+_RIDGE = 10.0
+
+
+@torch.no_grad()
+def narrowed(encoder: Encoder, width: int, samples: Sequence[Mapping[str, Array]]) -> Encoder:
+    """Keeps each layer's `width` units that move its output most on `samples`. The layers change in place."""
+    model: Any = encoder.layers.eval()
+    if model.config.model_type not in ("bert", "roberta", "xlm-roberta", "mpnet"):
+        raise UsageError(f"The layers of {encoder.source.name} cannot be made narrower. Leave out feed_forward.")
+    if width >= model.config.intermediate_size:
+        return encoder
+    seen: dict[nn.Module, list[Tensor]] = {layer.output.dense: [] for layer in model.encoder.layer}
+    hooks = [down.register_forward_pre_hook(lambda down, given: seen[down].append(given[0][0])) for down in seen]
+    for sample in samples:
+        model(inputs_embeds=torch.from_numpy(sample["vectors"]))
+    for hook in hooks:
+        hook.remove()
+    for layer in model.encoder.layer:
+        up, down = layer.intermediate.dense, layer.output.dense
+        units = torch.cat(seen[down])
+        kept = (units.std(0) * down.weight.norm(dim=0)).topk(width).indices
+        inputs = nn.functional.pad(units[:, kept], (0, 1), value=1)
+        weights = torch.cat([down.weight[:, kept].T, down.bias[None]])
+        missing = inputs.T @ (down(units) - inputs @ weights)
+        weights += torch.linalg.solve(inputs.T @ inputs + _RIDGE * torch.eye(width + 1), missing)
+        layer.intermediate.dense = _linear(up.weight[kept], up.bias[kept])
+        layer.output.dense = _linear(weights[:-1].T, weights[-1])
+    source = replace(encoder.source, config=encoder.source.config | {"intermediate_size": width})
+    return Encoder(source, model, encoder.vocabulary)
+
+
+def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:
+    linear = nn.Linear(weight.shape[1], weight.shape[0])
+    linear.load_state_dict({"weight": weight, "bias": bias})
+    return linear
