@@ -96,6 +96,12 @@ def test_facts_come_from_coarse_labels_alone(parser, coarse_folder, method):
     assert ontoloom.evaluate(make_corpus(60, seed=1), model=model).triples.triples > 70
 
 
+def test_a_sea_of_emoji_between_two_names_is_not_parsed(parser, coarse_folder):
+    document = ontoloom.load(coarse_folder("types")).extract(f"Ann Reed married {'🙂' * 1_100_000} Di Moss.")
+    assert document.relation_types == [("Person", "married", "Person")]
+    assert all(document.text[slice(*e.mentions[0])] == e.name for e in document.entities)
+
+
 def test_build_makes_a_graph(parser, coarse_folder, run, tmp_path):
     data = write_lines(
         tmp_path / "texts.jsonl", [Document("Ann Reed married Di Moss."), Document("Di Moss married Ann Reed.")]

@@ -30,7 +30,7 @@ def git_url(_):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_build_runs_once_installed(scripts, tmp_path, source):
+def test_build_runs_once_installed(scripts, tmp_path, source, coarse_folder):
     def run(*command, check=True):
         return subprocess.run(
             [scripts / command[0], *command[1:]], cwd=tmp_path, check=check, capture_output=True, text=True
@@ -41,6 +41,9 @@ def test_build_runs_once_installed(scripts, tmp_path, source):
     run("ontoloom", "build", ROOT / "demo/texts")
     assert "place of birth" in (tmp_path / "graph.html").read_text()
     assert "torch" not in run("pip", "freeze").stdout
+    (tmp_path / "note.txt").write_text("Ann Reed married Bo Hale.")
+    assert "married" in run("ontoloom", "schema", "note.txt", "--model", coarse_folder("types")).stdout
+    assert ".[train]" in run("ontoloom", "schema", "note.txt", "--model", coarse_folder("cnn"), check=False).stderr
     refusal = run("ontoloom", "train", ROOT / "demo/texts", "-o", "model", check=False)
     assert (refusal.returncode, len(refusal.stderr.splitlines())) == (1, 1)
     assert ".[train]" in refusal.stderr

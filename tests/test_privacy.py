@@ -46,3 +46,8 @@ def test_train(tmp_path):
     write_lines(tmp_path / "a.jsonl", make_corpus(6))
     command = "-m ontoloom train a.jsonl -o model --set epochs=1 --set layers=1"
     assert traces(tmp_path, *command.split()) == ([], [])
+
+
+def test_facts_from_attention(tmp_path, parser, coarse_folder):
+    (tmp_path / "a.txt").write_text("Ann Reed married Bo Hale.")
+    assert traces(tmp_path, "-m", "ontoloom", "build", "a.txt", "--model", coarse_folder("types")) == ([], [])

@@ -19,7 +19,7 @@ from ontoloom.runtime.parsing import Parse, Parser, load_parser
 log = logging.getLogger(__name__)
 
 RELATION = "to"
-MAX_SENTENCE_CHARACTERS, MAX_SENTENCE_MENTIONS = 20_000, 200
+MAX_SENTENCE_CHARACTERS, MAX_SENTENCE_MENTIONS = 5_000, 200
 
 
 class _Mention(NamedTuple):

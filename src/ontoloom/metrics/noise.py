@@ -55,7 +55,12 @@ class Noise(Record, frozen=True, omit_defaults=False):
         return cls(cuts, _per_band(right, cuts), _per_band(wrong, cuts), edges)
 
     def confidence(self, support: Support) -> dict[Triple, float]:
-        """Per edge, the chance that the corpus states it: errors alone are weighed against errors and true cases."""
+        """Per edge, the chance that the corpus states it: errors alone are weighed against errors and true cases.
+
+        A model that predicted nothing on dev has no errors to judge by, and gives no confidence.
+        """
+        if not self.edges:
+            return {}
         near = _Neighbourhood({edge: len(scores) for edge, scores in support.items()})
         near_on_dev = _Neighbourhood({row[:3]: row[3] for row in self.edges})
         errors = {row[:3]: row[4] for row in self.edges}

@@ -1,5 +1,6 @@
 """Dependency parses of English text, from spaCy (the `parse` extra)."""
 
+import sys
 import threading
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -46,6 +47,8 @@ class Parser:
         import spacy
 
         self._pipeline = spacy.load(PIPELINE)
+        # Its limit is on characters, but memory goes by words, and callers bound those.
+        self._pipeline.max_length = sys.maxsize
         self._lock = threading.Lock()
 
     def __call__(self, texts: Iterable[str]) -> list[Parse]:

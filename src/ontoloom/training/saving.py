@@ -12,6 +12,8 @@ from safetensors.torch import save as tensor_bytes
 from torch import nn
 
 from ontoloom.core.errors import UsageError
+from ontoloom.methods.coarse.decoding import GRAPH
+from ontoloom.methods.joint.decoding import GRAPHS
 from ontoloom.models import folder as files
 from ontoloom.models.card import model_card
 from ontoloom.models.hub import hub_file
@@ -42,7 +44,7 @@ def describe(folder: Path, name: str, manifest: files.Manifest) -> None:
 def publish(draft: Path, output: Path) -> None:
     """Put the finished model in place. Files that the user kept in an earlier model's folder stay there."""
     if output.exists():
-        own = {path.name for path in draft.iterdir()}
+        own = {path.name for path in draft.iterdir()} | set(map(files.graph_file, (*GRAPHS, GRAPH)))
         shutil.copytree(
             output,
             draft,

@@ -55,8 +55,7 @@ def train_types(run: Run, settings: TypesSettings) -> None:
         carry_over(network, read_weights(folder, parent), old, new)
 
     lesson = Lesson.of(float_model(config, network, encoder.vocabulary, encoder.source), network, examples, _WORD_GAIN)
-    rate = min(5e-4 * (384 / encoder.size) ** 2 * (_LAYERS / encoder.source.config.get("num_hidden_layers", 6)), 1e-3)
-    pace = Pace(epochs=22, batch_tokens=200, learning_rate=rate)
+    pace = Pace(epochs=14, batch_tokens=200, learning_rate=min(2.5e-4 * (384 / encoder.size) ** 2, 1e-3))
     facts = run.fit(lesson.task(run.dev, encoder.layers), settings, pace, lesson.start.manifest)
 
     log.info("Setting the threshold on dev, and compiling.")

@@ -69,7 +69,7 @@ def chunk_weights(attention: Array, parse: Parse) -> Array:
 
 
 def scenes(windows: Sequence[tuple[Passage, list[Attended]]], parser: Parser) -> Iterator[Scene]:
-    texts = (passage.text[passage.window.tokens.starts[0] : passage.window.tokens.ends[-1]] for passage, _ in windows)
+    texts = (_as_read(passage) for passage, _ in windows)
     for (passage, types), parse in zip(windows, parser(texts), strict=True):
         tokens = passage.window.tokens
         word_of_token = np.searchsorted(parse.starts, tokens.starts - tokens.starts[0], "right") - 1
@@ -79,6 +79,16 @@ def scenes(windows: Sequence[tuple[Passage, list[Attended]]], parser: Parser) ->
             list(candidates.values()),
             [one._replace(weights=chunk_weights(one.weights @ to_words, parse)[:, [*candidates]]) for one in types],
         )
+
+
+def _as_read(passage: Passage) -> str:
+    """The window's text, blank between its tokens: a run of emoji is no token here, but thousands to the parser."""
+    tokens = passage.window.tokens
+    pieces, done = [], int(tokens.starts[0])
+    for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True):
+        pieces += [" " * (start - done), passage.text[max(start, done) : end]]
+        done = max(done, end)
+    return "".join(pieces)
 
 
 def _candidates(passage: Passage, parse: Parse) -> Iterator[tuple[int, Candidate]]:

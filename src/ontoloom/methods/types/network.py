@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from ontoloom.methods.coarse.network import SetReader
-from ontoloom.methods.common.network import Dropout, hide_padding
+from ontoloom.methods.common.network import Dropout, hide_padding, zero_embedding
+from ontoloom.runtime.tokens import SHAPES
 
 _HIDDEN = 512
 # The attention heads are the votes' softmax, from sharp to soft.
@@ -18,6 +19,7 @@ class TypesNetwork(SetReader):
             if isinstance(layer, nn.Dropout) and layer.p:
                 encoder.set_submodule(name, Dropout(layer.p))
         self.encoder = encoder
+        self.shape = zero_embedding(SHAPES, size)
         self.dropout = Dropout()
         self.votes = nn.Linear(size, labels)
         nn.init.constant_(self.votes.bias, -4.0)
@@ -26,7 +28,7 @@ class TypesNetwork(SetReader):
         self.whole = nn.Linear(_HIDDEN, labels, bias=False)
 
     def logits(self, vectors: Tensor, shapes: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
-        states = self.dropout(self.encoder(inputs_embeds=vectors, attention_mask=mask)[0])
+        states = self.dropout(self.encoder(inputs_embeds=vectors + 0.2 * self.shape(shapes), attention_mask=mask)[0])
         votes = hide_padding(self.votes(states), mask)
         mean = states.mean(1) if mask is None else (mask[:, None] @ states)[:, 0] / mask.sum(1, keepdim=True)
         whole = self.whole(self.hidden(torch.cat([hide_padding(states, mask).amax(1), mean], -1)))
