@@ -2,19 +2,23 @@
 
 import json
 import re
+import shutil
 
 import numpy as np
 import pytest
 from corpus import coarse, make_corpus, write_lines
+from msgspec.structs import replace
 
 import ontoloom
-from ontoloom import Document, Graph
+from ontoloom import Document, Graph, Schema
 from ontoloom.core.document import Entity, Relation
 from ontoloom.methods.coarse.affinities import Text, affinities
 from ontoloom.methods.coarse.config import Grounding
 from ontoloom.methods.coarse.triples import Attended, Candidate, Scene, chunk_weights, links
+from ontoloom.metrics.noise import Noise
 from ontoloom.metrics.overlap import overlap_scores
 from ontoloom.metrics.scores import OverlapScores
+from ontoloom.models.folder import read_manifest, write_manifest
 from ontoloom.runtime.parsing import Chunk, Parse
 from ontoloom.training.grounding import with_best_head
 
@@ -111,6 +115,17 @@ def test_build_makes_a_graph(parser, coarse_folder, run, tmp_path):
         assert [(f.head.name, f.relation, f.tail.name, f.documents) for f in graph.facts()] == [
             ("Ann Reed", "married", "Di Moss", 2)
         ]
+
+
+def test_build_judges_an_edge_as_schema_does(parser, coarse_folder, tmp_path):
+    folder = shutil.copytree(coarse_folder("types"), tmp_path / "model")
+    noise = Noise((0.7,), (1, 900), (100, 1), (("Person", "married", "Person", 1000, 100),))
+    write_manifest(folder, replace(read_manifest(folder), noise=noise))
+    documents = [Document("Ann Reed, Cy Hale, Bo Reed and Bo Moss married Di Moss.")]
+    with ontoloom.build(documents, output=tmp_path / "graph.db", model=folder) as graph:
+        assert next(graph.facts()).score < 0.7
+    built, found = Schema.load(tmp_path / "graph.schema.yaml"), ontoloom.find_schema(documents, model=folder)
+    assert built.relation_types[0].confidence == found.relation_types[0].confidence
 
 
 def test_without_the_parser_types_are_given_and_build_says_what_it_needs(coarse_folder, run, tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from ontoloom.core.schema import Schema
 from ontoloom.formats.reading import OnError, Source
 from ontoloom.graph.store import Graph
 from ontoloom.jobs.extract import Watch, extraction
-from ontoloom.jobs.schema import save_schema, sifted, with_edits
+from ontoloom.jobs.schema import graph_schema, save_schema, with_edits
 from ontoloom.models.model import Model
 from ontoloom.report.page import write_report
 from ontoloom.report.templates import check_replaceable
@@ -48,7 +48,7 @@ def build(
     try:
         graph.add(run.documents, model=run.model.name)
         # Types that the user asked for are not in doubt.
-        found = graph.schema() if run.schema else sifted(graph.schema(), graph.support(), run.model)
+        found = graph.schema() if run.schema else graph_schema(graph, run.model)
         schema_path = save_schema(with_edits(found, run.schema) if run.schema else found, schema_path)
         write_report(graph, found, report)
     except BaseException:

@@ -36,9 +36,9 @@ def find_schema(
         # Counted through a temporary graph, so that it agrees with what `build` writes.
         with Graph() as graph:
             graph.add(run.documents, model=run.model.name)
-            found = sifted(graph.schema(), graph.support(), run.model)
+            found = graph_schema(graph, run.model)
     else:
-        found = sifted(*tally(run.documents), run.model)
+        found = _sifted(*tally(run.documents), run.model)
         # Such a model sees an entity type only as the end of a relation type.
         ends = {end for kind in found.relation_types for end in kind.triple[::2]}
         found = replace(found, entity_types=tuple(kind for kind in found.entity_types if kind.name in ends))
@@ -49,7 +49,13 @@ def find_schema(
     return found
 
 
-def sifted(found: Schema, support: Support, model: Model) -> Schema:
+def graph_schema(graph: Graph, model: Model) -> Schema:
+    """The errors of a model of relation types are known for those types, not for the facts that come of them."""
+    support = graph.support() if model.manifest.method == "joint" else tally(graph.documents())[1]
+    return _sifted(graph.schema(), support, model)
+
+
+def _sifted(found: Schema, support: Support, model: Model) -> Schema:
     """With the relation types that the model's errors could explain set apart. Other models' types stay as they are."""
     if not model.manifest.noise:
         return found

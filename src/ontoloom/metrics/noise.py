@@ -19,7 +19,8 @@ KEEP = 0.5
 
 # Scores are told apart where the errors thin out: a third, a tenth and a thirtieth of them lie above the cuts.
 _CUTS = (2 / 3, 0.9, 0.97)
-_PRIOR_ODDS = 0.2
+# The edges that a model errs on most are its commonest, so those are also the likeliest to be in a corpus.
+_PRIOR_ODDS, _ODDS_PER_ERROR_RATE = 0.1, 100
 _PREVALENCES = 32
 # Dev shows an edge's error rate only roughly, and a corpus may draw several times as many errors.
 _ERROR_FACTORS, _FACTOR_WEIGHTS = np.array([0.3, 1, 3, 10]), np.array([0.4, 0.4, 0.17, 0.03])
@@ -79,7 +80,7 @@ class Noise(Record, frozen=True, omit_defaults=False):
             counts = np.array(_per_band(scores, self.cuts))
             likelihood = (counts * np.log(expected) - (counts + 1) * np.log1p(expected)).sum(-1)
             likelihood = np.exp(likelihood - likelihood.max()) @ _FACTOR_WEIGHTS
-            stated = _PRIOR_ODDS * likelihood[1:].mean()
+            stated = (_PRIOR_ODDS + _ODDS_PER_ERROR_RATE * rate) * likelihood[1:].mean()
             confidence[edge] = float(stated / (stated + likelihood[0]))
         return confidence
 
