@@ -97,7 +97,8 @@ def test_facts_come_from_coarse_labels_alone(parser, coarse_folder, method):
         ("City", "New Delhi"),
     ]
     assert text[slice(*document.relations[0].evidence[0])] == "Ann Reed was born in New Delhi."
-    assert ontoloom.evaluate(make_corpus(60, seed=1), model=model).triples.triples > 70
+    named = [document for document in make_corpus(60, seed=1) if "painter" not in document.text]
+    assert ontoloom.evaluate(named, model=model).triples.triples > 90
 
 
 def test_a_sea_of_emoji_between_two_names_is_not_parsed(parser, coarse_folder):

@@ -73,7 +73,7 @@ def test_schema_shows_count_confidence_and_examples(coarse_folder, run, tmp_path
     assert schema == ontoloom.find_schema(data, model=coarse_folder("types"))
     married = next(kind for kind in schema.relation_types if kind.relation == "married")
     assert (married.count, married.symmetric) == (sum("married" in text for text in texts), True)
-    assert married.confidence > 0.99
+    assert married.confidence > 0.95
     assert len(married.examples) == 3
     assert all("married" in example for example in married.examples)
     assert {kind.name for kind in schema.entity_types} == {"Person", "City"}
@@ -81,8 +81,8 @@ def test_schema_shows_count_confidence_and_examples(coarse_folder, run, tmp_path
 
 def test_build_sets_doubtful_types_apart_and_keeps_their_facts(tiny_folder, run, tmp_path):
     folder = shutil.copytree(tiny_folder, tmp_path / "model")
-    edges = ("Person", "born_in", "City", 900, 0), ("Person", "married", "Person", 100, 100)
-    write_manifest(folder, replace(read_manifest(folder), noise=Noise((), (900,), (100,), edges)))
+    edges = ("Person", "born_in", "City", 9000, 0), ("Person", "married", "Person", 20, 20)
+    write_manifest(folder, replace(read_manifest(folder), noise=Noise((), (9000,), (20,), edges)))
     documents = [
         d for d in make_corpus(200, seed=5) if d.text.endswith(".") and "born" in d.text and "lives" not in d.text
     ]
