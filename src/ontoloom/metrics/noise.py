@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ontoloom.core.document import Complete, Document, Record, Triple
-from ontoloom.core.edges import canonical, edges_of
+from ontoloom.core.document import Document, Record, Triple
+from ontoloom.metrics.edges import stated_and_claimed
 
 Support = Mapping[Triple, Sequence[float]]
 """Per edge, the score of each prediction of it."""
@@ -43,12 +43,8 @@ class Noise(Record, frozen=True, omit_defaults=False):
     ) -> "Noise":
         verdicts: list[tuple[Triple, float, bool]] = []
         for truth, guess in zip(labelled, predicted, strict=True):
-            stated, complete = set(edges_of(truth, symmetric)), (truth.complete or Complete()).relations
-            verdicts += [
-                (edge, score, edge in stated)
-                for edge, score in claims(guess, symmetric)
-                if edge in stated or edge[1] in complete
-            ]
+            stated, claimed = stated_and_claimed(truth, guess, symmetric)
+            verdicts += [(edge, score, edge in stated) for edge, score in claimed]
         right, wrong = ([score for _, score, is_right in verdicts if is_right == side] for side in (True, False))
         cuts = tuple(np.unique(np.quantile(wrong, _CUTS).round(4)).tolist()) if wrong else ()
         counts, errors = Counter(v[0] for v in verdicts), Counter(v[0] for v in verdicts if not v[2])
@@ -83,17 +79,6 @@ class Noise(Record, frozen=True, omit_defaults=False):
             stated = (_PRIOR_ODDS + _ODDS_PER_ERROR_RATE * rate) * likelihood[1:].mean()
             confidence[edge] = float(stated / (stated + likelihood[0]))
         return confidence
-
-
-def claims(predicted: Document, symmetric: Collection[str]) -> list[tuple[Triple, float]]:
-    """Each prediction of an edge, with its score."""
-    if predicted.type_evidence:
-        return [(canonical(evidence.type, symmetric), evidence.score) for evidence in predicted.type_evidence]
-    entities = predicted.entities or []
-    return [
-        (canonical((entities[r.head].type, r.type, entities[r.tail].type), symmetric), r.score or 1.0)
-        for r in predicted.relations or ()
-    ]
 
 
 def _per_band(scores: Sequence[float], cuts: Sequence[float]) -> tuple[int, ...]:

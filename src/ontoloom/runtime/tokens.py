@@ -45,6 +45,13 @@ class Tokens:
     def __getitem__(self, rows: slice) -> "Tokens":
         return Tokens(*(getattr(self, column.name)[rows] for column in fields(self)))
 
+    def sentence_span(self, first: int, last: int) -> tuple[int, int]:
+        """The characters of the sentences numbered `first` to `last`."""
+        start, stop = np.searchsorted(self.sentences, [first, last + 1])
+        # A heading's last token is a full stop that the text does not have.
+        stop -= self.starts[stop - 1] == self.ends[stop - 1]
+        return int(self.starts[start]), int(self.ends[stop - 1])
+
     def sentence_ranges(self) -> list[tuple[int, int]]:
         return list(pairwise([0, *(np.flatnonzero(np.diff(self.sentences)) + 1).tolist(), len(self)]))
 

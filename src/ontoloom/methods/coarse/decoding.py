@@ -67,7 +67,7 @@ class CoarseExtractor:
 
     def _evidence(self, tokens: Tokens, found: Attended) -> TypeEvidence:
         span: Span = int(tokens.starts[0]), int(tokens.ends[-1])
-        if not self.keeps_attention or not len(found.weights):
+        if not self.keeps_attention:
             return TypeEvidence(found.type, found.score, span)
         weights = followed(found.weights, self.config.grounding).astype(float).round(4)
         attention = zip(tokens.starts.tolist(), tokens.ends.tolist(), weights.tolist(), strict=True)

@@ -109,8 +109,7 @@ def _candidates(passage: Passage, parse: Parse) -> Iterator[tuple[int, Candidate
 
 def _sentence(tokens: Tokens, span: Span) -> Span:
     first, last = tokens.sentences[np.searchsorted(tokens.starts, (span[0], span[1] - 1), "right") - 1]
-    start, stop = np.searchsorted(tokens.sentences, [first, last + 1])
-    return int(tokens.starts[start]), int(tokens.ends[stop - 1])
+    return tokens.sentence_span(first, last)
 
 
 def pair_shares(candidates: Sequence[Candidate], found: Attended, grounding: Grounding) -> Array:

@@ -171,13 +171,7 @@ def _evidence(tokens: Tokens, ends: Array) -> tuple[Span, ...]:
     """The sentence that holds both mentions, or the sentence of each."""
     (one, one_last), (other, other_last) = sorted(tokens.sentences[ends[:, [FIRST, LAST]]].tolist())
     runs = [(one, max(one_last, other_last))] if other <= one_last else [(one, one_last), (other, other_last)]
-    spans = []
-    for first, last in runs:
-        start, stop = np.searchsorted(tokens.sentences, [first, last + 1])
-        # A heading's last token is a full stop that the text does not have.
-        stop -= tokens.starts[stop - 1] == tokens.ends[stop - 1]
-        spans.append((int(tokens.starts[start]), int(tokens.ends[stop - 1])))
-    return tuple(spans)
+    return tuple(tokens.sentence_span(*run) for run in runs)
 
 
 def _entity(text: str, mentions: list[Mention]) -> Entity:
