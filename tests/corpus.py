@@ -3,8 +3,9 @@
 import random
 import re
 import string
+from pathlib import Path
 
-from ontoloom import Document
+from ontoloom import Document, KnowledgeGraph
 from ontoloom.core.document import Entity, Relation
 from ontoloom.core.edges import edges_of
 
@@ -45,6 +46,29 @@ def make_corpus(size, seed=0):
 
 def coarse(documents):
     return [Document(d.text, d.id, relation_types=edges_of(d), symmetric=("married",)) for d in documents]
+
+
+def prepared(train, dev, settings=None, **options):
+    """A `joint` run before its first step."""
+    from ontoloom.training.joint import prepare
+    from ontoloom.training.run import Run
+    from ontoloom.training.settings import JointSettings
+
+    return prepare(Run(train, dev, Path("unused"), **options), JointSettings(**settings or {}))
+
+
+def knowledge(folder, text, name="kg.csv"):
+    (folder / name).write_text(text, encoding="utf-8")
+    return KnowledgeGraph(folder / name)
+
+
+def labelled(text, *entities, relations=None):
+    """Each entity is a type and its spellings."""
+    found = [
+        Entity(kind, names[0], tuple(sorted(m.span() for name in names for m in re.finditer(re.escape(name), text))))
+        for kind, *names in entities
+    ]
+    return Document(text, entities=found, relations=relations and [Relation(*relation) for relation in relations])
 
 
 def write_lines(path, documents):

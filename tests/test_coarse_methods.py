@@ -22,7 +22,7 @@ from ontoloom.training.encoders import DEFAULT_ENCODER, load_encoder
 from ontoloom.training.narrowing import narrowed
 from ontoloom.training.settings import METHODS, Settings
 
-COARSE_METHODS = sorted(METHODS.keys() - {"joint"})
+COARSE_METHODS = sorted(METHODS.keys() - {"joint", "rkbert"})
 BORN, LIVES, MARRIED = ("Person", "born_in", "City"), ("Person", "lives_in", "City"), ("Person", "married", "Person")
 QUICK = {"epochs": 4, "batch_tokens": 120}
 
@@ -134,7 +134,7 @@ def test_types_learns_on_from_an_earlier_model(coarse_folder, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--method", "lstm"], "Use one of joint, types, seq2seq, cnn, rnn"),
+        (["--method", "lstm"], "Use one of joint, types, rkbert, seq2seq, cnn, rnn"),
         (["--method", "cnn", "--set", "orderings=2"], "no setting 'orderings' for cnn"),
         (["--method", "rnn", "--encoder", "x"], "Leave out --encoder"),
         (["--method", "seq2seq", "--set", "root=Sea"], "Set root to one of Person, City"),

@@ -9,7 +9,7 @@ import time
 import numpy as np
 import pytest
 import torch
-from corpus import TINY_SETTINGS, make_corpus, write_lines
+from corpus import TINY_SETTINGS, make_corpus, prepared, write_lines
 from msgspec.structs import replace
 from safetensors.torch import load_file
 
@@ -18,18 +18,16 @@ from ontoloom import Document
 from ontoloom.core.document import Complete, Entity, Negatives, with_complete
 from ontoloom.core.errors import InputError, UsageError
 from ontoloom.models.folder import STARTERS, read_manifest
-from ontoloom.training.calibration import with_thresholds
 from ontoloom.training.data import split_dev
 from ontoloom.training.encoders import DEFAULT_ENCODER, check_script, load_encoder
-from ontoloom.training.joint import prepare
 from ontoloom.training.loop import Checkpoint, fit
-from ontoloom.training.settings import JointSettings, Schedule
+from ontoloom.training.settings import Schedule
 
 
 def fitted_weights(encoder, path, seed):
     documents = with_complete(make_corpus(30))
     torch.manual_seed(0)
-    run = prepare(documents, documents[:5], JointSettings(), encoder_name=encoder, start=None)
+    run = prepared(documents, documents[:5], encoder=encoder)
     fit(run.task, Schedule(2, 200, 1e-3, seed), Checkpoint(path, "run", 60))
     return run.network.state_dict()
 
@@ -130,7 +128,7 @@ def test_the_seed_decides_the_result(encoder, tmp_path):
 
 def test_the_best_epoch_is_kept_not_the_last(encoder, tmp_path):
     documents = with_complete(make_corpus(20))
-    run = prepare(documents, documents, JointSettings(), encoder_name=encoder, start=None)
+    run = prepared(documents, documents, encoder=encoder)
     seen = []
 
     def falling_score():
@@ -159,11 +157,11 @@ def test_a_starters_float_weights_are_rebuilt_for_other_labels(general):
     text = "Marie Curie was born in Warsaw, Poland, and married Pierre Curie in 1895."
     found = general.extract(text)
     documents = with_complete([replace(found, entities=[*found.entities, Entity("Aardvark", "in", ((21, 23),))])])
-    run = prepare(documents, documents, JointSettings(), encoder_name=None, start="general")
+    run = prepared(documents, documents, start="general")
     run.network.eval()
     assert run.model.manifest.config.entity_types != read_manifest(STARTERS / "general").config.entity_types
     scores = ontoloom.evaluate(
-        [found], model=with_thresholds(run.model, 0.5, general.manifest.config.relation_threshold / 2)
+        [found], model=run.model.configured(relation_threshold=general.manifest.config.relation_threshold / 2)
     )
     assert (scores.mentions.recall, scores.relations.recall) == (100, 100)
     assert scores.relations.precision > 50
@@ -175,13 +173,7 @@ def test_unknown_labels_are_not_taught_as_false(encoder):
     sample = next(document for document in full if document.relations)
     silent = replace(sample, relations=[], complete=Complete(("City", "Person")))
     denied = replace(silent, negatives=Negatives(relations=tuple(sample.relations)))
-    run = prepare(
-        [*full, replace(sample, relations=[]), silent, denied],
-        full,
-        JointSettings(),
-        encoder_name=encoder,
-        start=None,
-    )
+    run = prepared([*full, replace(sample, relations=[]), silent, denied], full, encoder=encoder)
 
     def push(row):
         run.network.zero_grad()
@@ -197,7 +189,7 @@ def test_unknown_labels_are_not_taught_as_false(encoder):
 @pytest.mark.parametrize("lone", [True, False])
 def test_a_model_of_lone_sentences_reads_them_one_at_a_time(encoder, lone):
     documents = with_complete(d for d in make_corpus(60) if not lone or "painter" not in d.text)
-    run = prepare(documents, documents, JointSettings(), encoder_name=encoder, start=None)
+    run = prepared(documents, documents, encoder=encoder)
     assert run.model.manifest.config.by_sentence == lone
 
 

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from ontoloom.jobs.evaluate import evaluate
     from ontoloom.jobs.schema import find_schema
     from ontoloom.jobs.train import train
+    from ontoloom.knowledge.graph import KnowledgeGraph
     from ontoloom.models.model import load
 
 __all__ = [
     "Document",
     "Graph",
+    "KnowledgeGraph",
     "OntoloomError",
     "Schema",
     "__version__",
@@ -35,6 +37,7 @@ __all__ = [
 _MODULES = {
     "Document": "core.document",
     "Graph": "graph.store",
+    "KnowledgeGraph": "knowledge.graph",
     "OntoloomError": "core.errors",
     "Schema": "core.schema",
     "build": "jobs.build",

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import Inputs, ModelName, SchemaFile
+from ontoloom.cli.options import Inputs, KnowledgeFiles, ModelName, SchemaFile
 
 
 def build(
@@ -11,6 +11,7 @@ def build(
     output: Annotated[Path, typer.Option("-o", "--output", help="The graph to make or add to.")] = Path("graph.db"),
     model: ModelName = "general",
     schema: SchemaFile = None,
+    kg: KnowledgeFiles = None,
 ) -> None:
     """Turn documents into a graph, with its schema and a report beside it."""
     from ontoloom.cli.terminal import running
@@ -22,6 +23,7 @@ def build(
             output=output,
             model=model,
             schema=schema,
+            kg=kg,
             on_error=terminal.on_error,
             watch=terminal.watch,
         ).close()

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ontoloom.cli.options import Data, ModelName
+from ontoloom.cli.options import Data, GivenEntities, KnowledgeFiles, ModelName
 
 if TYPE_CHECKING:
     from ontoloom.metrics.scores import Scores
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 def evaluate(
     data: Data,
     model: ModelName,
+    kg: KnowledgeFiles = None,
+    given_entities: GivenEntities = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
 ) -> None:
     """Score a model on labelled documents, overall and per type."""
@@ -20,21 +22,30 @@ def evaluate(
     from ontoloom.jobs.evaluate import evaluate
 
     with running() as terminal:
-        scores = evaluate(*data, model=model, on_error=terminal.on_error, watch=terminal.watch)
+        scores = evaluate(
+            *data, model=model, kg=kg, given_entities=given_entities, on_error=terminal.on_error, watch=terminal.watch
+        )
         if as_json:
             print(json.dumps(scores.to_dict(), indent=1))
             return
         print(*map(printable, _table(scores)), sep="\n")
         matching = scores.matching and f" The ends of relations were matched as {scores.matching}."
+        matching = " The entities were given." if scores.matching == "given" else matching
         terminal.say(f"{scores.documents:,} documents.{matching}")
 
 
 def _table(scores: "Scores") -> Iterator[str]:
     totals = {"Mentions": scores.mentions, "Relations": scores.relations, "Pairs": scores.pairs}
+    if scores.matching == "given":
+        del totals["Mentions"]
     yield "precision  recall     F1  labelled"
     for title, total in (totals if scores.matching else {"Relation types": scores.relation_types}).items():
         for name, score in ((title, total), *(("  " + kind, own) for kind, own in total.per_type.items())):
             yield f"{score.precision:9.1f}{score.recall:8.1f}{score.f1:7.1f}{score.labelled:10,}  {name}"
+    if scores.matching == "given":
+        accuracy = "" if scores.accuracy is None else f"accuracy {scores.accuracy:.2f}, "
+        yield ""
+        yield f"Relations: {accuracy}micro F1 {scores.relations.f1:.2f}, macro F1 {scores.relations.macro_f1:.2f}."
     if (types := scores.relation_types).labelled:
         yield ""
         yield f"Relation types: F1 {types.f1:.1f}; the whole set is right for {types.accuracy:.1f}% of the texts."

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import Inputs, ModelName, OutputFile, SchemaFile
+from ontoloom.cli.options import GivenEntities, Inputs, KnowledgeFiles, ModelName, OutputFile, SchemaFile
 
 
 def extract(
@@ -11,6 +11,8 @@ def extract(
     output: OutputFile = None,
     model: ModelName = "general",
     schema: SchemaFile = None,
+    kg: KnowledgeFiles = None,
+    given_entities: GivenEntities = False,
     facts: Annotated[
         bool, typer.Option(help="With a model of relation types, --no-facts gives those alone, far faster.")
     ] = True,
@@ -28,6 +30,8 @@ def extract(
             inputs,
             model=model,
             schema=schema,
+            kg=kg,
+            given_entities=given_entities,
             on_error=terminal.on_error,
             skip=[path for path in (output, schema, attention) if path],
             watch=terminal.watch,
@@ -39,4 +43,4 @@ def extract(
             from ontoloom.report.attention import drawn
 
             documents = drawn(documents, attention)
-        write_lines(documents, output, inputs)
+        write_lines(documents, output, [*inputs, *(kg or ())])

@@ -13,4 +13,11 @@ ModelName = Annotated[
     typer.Option("--model", metavar="M", help="general, biomed, a model's folder, or a Hugging Face repository."),
 ]
 SchemaFile = Annotated[Path | None, typer.Option("--schema", help="Extract only the types in this schema file.")]
+KnowledgeFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--kg", metavar="FILE", readable=False, help="Your knowledge graph or vocabulary. Can be repeated."),
+]
+GivenEntities = Annotated[
+    bool, typer.Option("--given-entities", help="Keep the input's entities, and classify the pairs among them.")
+]
 OutputFile = Annotated[Path | None, typer.Option("-o", "--output", help="Write here, not to standard output.")]

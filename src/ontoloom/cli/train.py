@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import Data
+from ontoloom.cli.options import Data, KnowledgeFiles
 
 
 def train(
@@ -13,12 +13,13 @@ def train(
         Path | None,
         typer.Option(help="Labelled data for choosing weights and thresholds. Default: a tenth of DATA."),
     ] = None,
+    kg: KnowledgeFiles = None,
     start: Annotated[
         str | None, typer.Option("--from", metavar="M", help="A model to learn on from. Default for joint: general.")
     ] = None,
     method: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="joint, types, seq2seq, cnn or rnn. Default: joint or types, by the labels."),
+        typer.Option(metavar="NAME", help="joint, types, rkbert, seq2seq, cnn or rnn. Default: joint or types."),
     ] = None,
     encoder: Annotated[
         str | None,
@@ -39,6 +40,7 @@ def train(
             *data,
             output=output,
             dev=dev,
+            kg=kg,
             start=start,
             method=method,
             encoder=encoder,

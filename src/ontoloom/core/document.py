@@ -6,11 +6,17 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import replace
 
+from ontoloom.core.names import spans_of
+
 Span = tuple[int, int]
 """Start and exclusive end, in code points of the document's text."""
 
 Triple = tuple[str, str, str]
-"""Head type, relation, tail type."""
+"""Head, relation, tail: the ends are types in a schema, and names in a fact."""
+
+Status = Literal["known", "new", "conflicting"]
+
+SURE_LINK = 0.8
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
@@ -24,6 +30,13 @@ class Entity(Record, frozen=True):
     id: str | None = None
     score: float | None = None
     other_ids: tuple[str, ...] = ()
+    link_score: float | None = None
+    """If a knowledge graph gave the id: 1 where it lists the name, less where its entry is only the nearest."""
+
+    @property
+    def sure_id(self) -> str | None:
+        """The id, unless it is a guess. A guess renames and merges nothing, so a wrong one makes no fact wrong."""
+        return self.id if self.link_score is None or self.link_score >= SURE_LINK else None
 
 
 class Relation(Record, frozen=True):
@@ -38,6 +51,10 @@ class Relation(Record, frozen=True):
     tail_mention: int | None = None
     stance: Literal["asserted", "negated", "hedged"] = "asserted"
     symmetric: bool = False
+    status: Status | None = None
+    """How the fact stands to the user's knowledge graph, if one was given."""
+    shown: tuple[Triple, ...] = ()
+    """That graph's facts about the two ends that the network had before it."""
 
 
 class Complete(Record, frozen=True, omit_defaults=False):
@@ -87,6 +104,8 @@ class Document(Record, frozen=True):
     type_evidence: tuple[TypeEvidence, ...] = ()
     symmetric: tuple[str, ...] = ()
     """The relations in `relation_types` whose two ends may change places."""
+    pairs: tuple[tuple[int, int], ...] = ()
+    """The heads and tails that are asked about. If there are any, just those are labelled, and classified."""
 
     def __post_init__(self) -> None:
         entities = self.entities or []
@@ -95,6 +114,8 @@ class Document(Record, frozen=True):
             self._check_spans(entity.mentions, f"a mention of {entity.name or entity.type!r}")
         for evidence in self.type_evidence:
             self._check_spans([evidence.span], f"the evidence of {evidence.type[1]!r}")
+        for end in (end for pair in self.pairs for end in pair if not 0 <= end < len(entities)):
+            raise ValueError(f"`pairs` points at entity {end}, but there are {len(entities)}, counted from 0")
         for relation in (*(self.relations or ()), *negatives.relations):
             self._check_spans(relation.evidence, f"the evidence of {relation.type!r}")
             for end, mention in (
@@ -127,6 +148,11 @@ class Document(Record, frozen=True):
 
     def unlabelled(self) -> "Document":
         return Document(self.text, self.id, meta=self.meta, pages=self.pages, source=self.source)
+
+    def with_entities_only(self) -> "Document":
+        """The question that the document puts: its entities, those without offsets wherever their names stand."""
+        entities = [e if e.mentions else replace(e, mentions=spans_of(e.name, self.text)) for e in self.entities or ()]
+        return replace(self.unlabelled(), entities=entities, pairs=self.pairs)
 
     def unread_characters(self) -> int:
         return sum(passage.span[1] - passage.span[0] for passage in self.unread)

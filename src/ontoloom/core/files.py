@@ -18,18 +18,25 @@ MAX_FILE_BYTES = 512 * 2**20
 MAX_YAML_CHARACTERS = 5_000_000
 
 
-def read_text(path: Path) -> str:
-    """The file's text in whatever encoding it was saved, with its line ends untouched."""
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path}: larger than {MAX_FILE_BYTES >> 20} MB. Split it into smaller files.")
-        content = path.read_bytes()
+        if path.stat().st_size > limit:
+            raise InputError(f"{path}: larger than {limit >> 20} MB. Split it into smaller files.")
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
-    encoding = chardet.detect(
-        content, max_bytes=MAX_FILE_BYTES, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
-    )["encoding"]
-    if encoding is None:
+
+
+def encoding_of(content: bytes) -> str | None:
+    """None for what is not text."""
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True, encoding_era=era)["encoding"]
+
+
+def read_text(path: Path) -> str:
+    """The file's text in whatever encoding it was saved, with its line ends untouched."""
+    content = read_bytes(path)
+    if (encoding := encoding_of(content)) is None:
         raise InputError(f"{path}: a binary file, not text. Save its text as .txt, .md or .jsonl.")
     try:
         text = content.decode(encoding)

@@ -11,6 +11,10 @@ _DOTTED = re.compile(r"\b(?:[^\W\d]\.){2,}|\b(?:[^\W\d]\.)+[^\W\d]$")
 _BEFORE_DIGIT = re.compile(r"(?<=[^\W\d]) (?=\d)")
 _POSSESSIVE = re.compile(r"\s?['’]s\b")
 
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+"""As a character class, the scripts that put no space between words."""
+_INSIDE_WORD = re.compile(rf"[^\W_{UNSPACED}]{{2}}")
+
 
 @lru_cache(maxsize=2**16)
 def name_key(name: str) -> str:
@@ -20,6 +24,16 @@ def name_key(name: str) -> str:
     if len(words) > 1 and words[0] == "the":
         del words[0]
     return _BEFORE_DIGIT.sub("", " ".join(words)) or name
+
+
+def is_whole_words(text: str, start: int, end: int) -> bool:
+    return not any(at and _INSIDE_WORD.match(text, at - 1) for at in (start, end))
+
+
+def spans_of(name: str, text: str) -> tuple[tuple[int, int], ...]:
+    """Where a name stands in a text: as whole words, or failing that, within words."""
+    spans = tuple(match.span() for match in re.finditer(re.escape(name), text, re.IGNORECASE)) if name.strip() else ()
+    return tuple(span for span in spans if is_whole_words(text, *span)) or spans
 
 
 def is_abbreviation(name: str) -> bool:

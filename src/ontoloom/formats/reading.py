@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError, NothingRead
 from ontoloom.core.files import PathLike, read_text
-from ontoloom.formats import docred, json_records, lines, markdown, pubtator, spert
+from ontoloom.formats import docred, json_records, lines, markdown, pair_rows, pubtator, semeval, spert
 
 Source = PathLike | Iterable[Document]
 """A file, a folder, or documents that are already in memory."""
@@ -90,6 +90,10 @@ def _read_file(path: Path) -> Iterator[Document | InputError]:
         items = _read_json(path, name, text)
     elif pubtator.START.search(text[:20_000]):
         items = pubtator.read(path, text)
+    elif semeval.START.search(text[:20_000]):
+        items = semeval.read(path, name, text)
+    elif pair_rows.START.match(text):
+        items = pair_rows.read(path, name, text)
     elif _MARKUP.match(text):
         raise InputError(f"{path}: RTF, HTML and XML are not read. Save its text as .txt or .md.")
     elif suffix in markdown.SUFFIXES or (suffix != ".txt" and markdown.START.match(text)):

@@ -9,13 +9,17 @@ _Key = tuple[str, str]
 
 
 def entity_key(entity: Entity) -> str:
-    return f"id:{entity.id}" if entity.id else name_key(entity.name)
+    return f"id:{entity.id}" if entity.sure_id else name_key(entity.name)
+
+
+def aliases(entity: Entity, text: str) -> list[str]:
+    """The names under which another document may know this entity. A bare surname is too common."""
+    names = {entity.name, *(text[start:end] for start, end in entity.mentions)}
+    return [name for name in names if " " in name_key(name) or is_abbreviation(name)]
 
 
 def alias_keys(entity: Entity, text: str) -> list[str]:
-    """The other names under which another document may know this entity. A bare surname is too common."""
-    names = {entity.name, *(text[start:end] for start, end in entity.mentions)}
-    keys = {key for name in names if " " in (key := name_key(name)) or is_abbreviation(name)}
+    keys = set(map(name_key, aliases(entity, text)))
     if len(entity.name) > 3 and entity.name.rpartition(" ")[2].islower():
         keys.add(name_key(entity.name) + "s")
     return sorted(keys - {entity_key(entity)})
@@ -58,14 +62,16 @@ _ENTITIES = """
 WITH seen AS (SELECT * FROM sightings JOIN entity_keys USING (type, key)),
 names AS (
     SELECT entity, name, row_number() OVER (
-        PARTITION BY entity ORDER BY is_abbreviation(name), sum(mentions) DESC, length(name), name DESC
+        PARTITION BY entity ORDER BY max(id) IS NULL, is_abbreviation(name), sum(mentions) DESC, length(name), name DESC
     ) AS rank
     FROM seen GROUP BY entity, name
 ),
 totals AS (
-    SELECT entity, type, sum(mentions) AS mentions, count(DISTINCT document) AS documents FROM seen GROUP BY entity
+    SELECT entity, type, sum(mentions) AS mentions, count(DISTINCT document) AS documents, min(id) AS id
+    FROM seen GROUP BY entity
 )
-INSERT INTO entities SELECT entity, type, name, mentions, documents FROM names JOIN totals USING (entity) WHERE rank = 1
+INSERT INTO entities SELECT entity, type, name, mentions, documents, id
+FROM names JOIN totals USING (entity) WHERE rank = 1
 """
 
 _FACTS = """

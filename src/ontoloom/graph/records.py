@@ -1,6 +1,6 @@
 """What a graph hands out."""
 
-from ontoloom.core.document import Record, Span
+from ontoloom.core.document import Record, Span, Status, Triple
 
 
 class Node(Record, frozen=True):
@@ -10,6 +10,7 @@ class Node(Record, frozen=True):
     name: str
     mentions: int
     documents: int
+    id: str | None = None
 
 
 class Quote(Record, frozen=True, array_like=True):
@@ -28,10 +29,12 @@ class Statement(Record, frozen=True):
     head: Span | None
     tail: Span | None
     evidence: tuple[Quote, ...]
+    status: Status | None = None
+    shown: tuple[Triple, ...] = ()
 
 
 class Fact(Record, frozen=True):
-    """`score` is that of its surest statement, which comes first in `statements`."""
+    """`score` and `status` are those of its surest statement, which comes first in `statements`."""
 
     head: Node
     relation: str
@@ -40,6 +43,7 @@ class Fact(Record, frozen=True):
     score: float
     documents: int
     statements: tuple[Statement, ...]
+    status: Status | None = None
 
 
 class Counts(Record, frozen=True):

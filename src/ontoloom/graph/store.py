@@ -10,10 +10,12 @@ from typing import Self
 
 import msgspec
 
-from ontoloom.core.document import Document, Entity, Span, Triple
+from ontoloom.core.document import Document, Entity, Span, Status, Triple
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import PathLike
 from ontoloom.core.schema import EXAMPLES, EntityType, RelationType, Schema, as_example
+from ontoloom.formats.knowledge.claims import Claim
+from ontoloom.graph.claims import claims_of
 from ontoloom.graph.merging import alias_keys, derive, entity_key
 from ontoloom.graph.records import Counts, Fact, Node, Quote, Statement
 
@@ -92,20 +94,30 @@ class Graph:
     def _add_labels(self, number: int | None, document: Document) -> None:
         text, entities = document.text, document.entities or []
         self._database.executemany(
-            "INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                (number, position, e.type, e.name, entity_key(e), _json(alias_keys(e, text)), len(e.mentions))
+                (
+                    number,
+                    position,
+                    e.type,
+                    e.name,
+                    e.sure_id,
+                    entity_key(e),
+                    _json(alias_keys(e, text)),
+                    len(e.mentions),
+                )
                 for position, e in enumerate(entities)
             ),
         )
         self._database.executemany(
-            "INSERT INTO statements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO statements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 (
                     *(number, r.head, r.type, r.tail, r.symmetric, 1.0 if r.score is None else r.score),
                     *_mention(entities[r.head], r.head_mention),
                     *_mention(entities[r.tail], r.tail_mention),
                     _json([Quote(start, text[start:end]) for start, end in r.evidence]),
+                    *(r.status, _json(r.shown)),
                 )
                 for r in document.relations or ()
                 if r.stance == "asserted"
@@ -123,7 +135,7 @@ class Graph:
     def entities(self, *, type: str | None = None, limit: int | None = None) -> Iterator[Node]:
         """The most often mentioned first."""
         for row in self._database.execute(
-            "SELECT type, name, mentions, documents FROM entities WHERE coalesce(type = ?, 1) "
+            "SELECT type, name, mentions, documents, id FROM entities WHERE coalesce(type = ?, 1) "
             "ORDER BY mentions DESC, entity LIMIT coalesce(?, -1)",
             (type, limit),
         ):
@@ -132,12 +144,18 @@ class Graph:
     def facts(self, *, per_type: int | None = None, statements: int | None = None) -> Iterator[Fact]:
         """The best supported first. The options limit the facts per relation type, and the statements per fact."""
         for row in self._database.execute(_FACTS, (per_type,)):
-            relation, symmetric, score, documents, numbers = row[8:]
-            stated = self._database.execute(_STATEMENTS, (numbers, statements))
+            relation, symmetric, score, documents, numbers = row[10:]
+            rows = self._database.execute(_STATEMENTS, (numbers, 1 if statements == 0 else statements))
+            stated = tuple(_statement(*columns) for columns in rows)
             yield Fact(
-                Node(*row[:4]), relation, Node(*row[4:8]), bool(symmetric), score, documents,
-                tuple(_statement(*columns) for columns in stated),
+                Node(*row[:5]), relation, Node(*row[5:10]), bool(symmetric), score, documents,
+                stated[:statements], stated[0].status,
             )  # fmt: skip
+
+    def claims(self) -> Iterator[Claim]:
+        """The graph as a knowledge graph for other texts."""
+        with self._explaining():
+            yield from claims_of(self._database, self.documents())
 
     def support(self) -> dict[Triple, list[float]]:
         """Per relation type, the scores of its facts."""
@@ -182,9 +200,13 @@ def _mention(entity: Entity, index: int | None) -> Span | tuple[None, None]:
     return entity.mentions[index or 0] if entity.mentions else (None, None)
 
 
-def _statement(document: str | None, model: str, score: float, evidence: str, *offsets: int) -> Statement:
+def _statement(
+    document: str | None, model: str, score: float, evidence: str, status: Status | None, shown: str, *offsets: int
+) -> Statement:
     head, tail = (None if offsets[at] is None else (offsets[at], offsets[at + 1]) for at in (0, 2))
-    return Statement(document, model, score, head, tail, msgspec.json.decode(evidence, type=tuple[Quote, ...]))
+    quotes = msgspec.json.decode(evidence, type=tuple[Quote, ...])
+    facts = msgspec.json.decode(shown, type=tuple[Triple, ...])
+    return Statement(document, model, score, head, tail, quotes, status, facts)
 
 
 _FACTS_WITH_ENDS = "facts AS f JOIN entities AS h ON h.entity = f.head JOIN entities AS t ON t.entity = f.tail"
@@ -196,14 +218,14 @@ WITH ranked AS (
     ) AS rank
     FROM {_FACTS_WITH_ENDS}
 )
-SELECT h.type, h.name, h.mentions, h.documents, t.type, t.name, t.mentions, t.documents,
+SELECT h.type, h.name, h.mentions, h.documents, h.id, t.type, t.name, t.mentions, t.documents, t.id,
        relation, symmetric, score, f.documents, statements
 FROM {_FACTS_WITH_ENDS} JOIN ranked ON fact = f.rowid
 WHERE coalesce(rank <= ?, 1) ORDER BY f.documents DESC, score DESC, head, relation, tail
 """
 
 _STATEMENTS = """
-SELECT id, model, score, evidence, head_start, head_end, tail_start, tail_end
+SELECT id, model, score, evidence, status, shown, head_start, head_end, tail_start, tail_end
 FROM statements JOIN documents USING (document) WHERE statement IN (SELECT value FROM json_each(?))
 ORDER BY score DESC, id, evidence LIMIT coalesce(?, -1)
 """

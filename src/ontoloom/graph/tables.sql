@@ -17,6 +17,7 @@ CREATE TABLE sightings (
     position INTEGER NOT NULL,
     type TEXT NOT NULL,
     name TEXT NOT NULL,
+    id TEXT,                -- from a knowledge graph, or from the document's own labels
     key TEXT NOT NULL,
     aliases TEXT NOT NULL,  -- JSON: the keys of its other names
     mentions INTEGER NOT NULL,
@@ -34,7 +35,9 @@ CREATE TABLE statements (
     score REAL NOT NULL,
     head_start INTEGER, head_end INTEGER,
     tail_start INTEGER, tail_end INTEGER,
-    evidence TEXT NOT NULL  -- JSON: [[start, text], ...]
+    evidence TEXT NOT NULL,  -- JSON: [[start, text], ...]
+    status TEXT,             -- against the user's knowledge graph: known, new or conflicting
+    shown TEXT NOT NULL      -- JSON: that graph's facts that the network was shown
 );
 CREATE INDEX statements_by_document ON statements (document);
 
@@ -44,7 +47,8 @@ CREATE TABLE entities (
     type TEXT NOT NULL,
     name TEXT NOT NULL,
     mentions INTEGER NOT NULL,
-    documents INTEGER NOT NULL
+    documents INTEGER NOT NULL,
+    id TEXT
 );
 
 CREATE TABLE entity_keys (

@@ -11,6 +11,7 @@ from ontoloom.formats.reading import OnError, Source
 from ontoloom.graph.store import Graph
 from ontoloom.jobs.extract import Watch, extraction
 from ontoloom.jobs.schema import graph_schema, save_schema, with_edits
+from ontoloom.knowledge.graph import Knowledge
 from ontoloom.models.model import Model
 from ontoloom.report.page import write_report
 from ontoloom.report.templates import check_replaceable
@@ -23,6 +24,7 @@ def build(
     output: PathLike = "graph.db",
     model: Model | PathLike = "general",
     schema: Schema | PathLike | None = None,
+    kg: Knowledge = None,
     on_error: OnError | None = None,
     watch: Watch = iter,
 ) -> Graph:
@@ -40,7 +42,7 @@ def build(
         *path.parent.glob(glob.escape(path.stem) + ".schema*.yaml"),
     ]
     own += [] if schema is None or isinstance(schema, Schema) else [Path(schema)]
-    run = extraction(sources, model=model, schema=schema, on_error=on_error, skip=own, watch=watch)
+    run = extraction(sources, model=model, schema=schema, kg=kg, on_error=on_error, skip=own, watch=watch)
     if reason := run.model.why_no_facts:
         raise OntoloomError(f"{run.model.name} gives relation types, but no facts for a graph: {reason}.")
 

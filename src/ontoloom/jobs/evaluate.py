@@ -11,6 +11,7 @@ from ontoloom.core.files import PathLike
 from ontoloom.formats.reading import OnError, Source
 from ontoloom.jobs.extract import Watch
 from ontoloom.jobs.labelled import DataSets
+from ontoloom.knowledge.graph import Knowledge, opened
 from ontoloom.metrics.edges import EdgeComparison, edge_name
 from ontoloom.metrics.matching import Comparison
 from ontoloom.metrics.overlap import overlap_scores
@@ -24,13 +25,19 @@ log = logging.getLogger(__name__)
 def evaluate(
     *data: Source,
     model: Model | PathLike,
+    kg: Knowledge = None,
+    given_entities: bool = False,
     on_error: OnError | None = None,
     watch: Watch = iter,
 ) -> Scores:
-    """Score a model's predictions from the raw text. Types that the data does not label are not scored."""
+    """Score a model's predictions from the raw text. Types that the data does not label are not scored.
+
+    The model is given the labelled entities if `given_entities` says so, if it finds none itself, or if every
+    document asks about `pairs`.
+    """
     model = model if isinstance(model, Model) else load(model)
     data_sets = DataSets.read(data, on_error)
-    by_mentions = model.manifest.method == "joint" and not data_sets.has_only_relation_types()
+    by_mentions = model.scores_facts and not data_sets.has_only_relation_types()
     labelled = data_sets.with_entities() if by_mentions else data_sets.with_edges()
     labelled = [document.renamed(model.manifest.aliases) for document in labelled]
     has_offsets = any(entity.mentions for document in labelled for entity in document.entities or ())
@@ -41,18 +48,19 @@ def evaluate(
         key = "`entities`" if by_mentions else "`relation_types` or `relations`"
         log.warning("%d documents have no %s, and are not scored.", len(data_sets) - len(labelled), key)
 
+    given_entities |= by_mentions and (model.manifest.method == "rkbert" or all(d.pairs for d in labelled))
     has_triples = has_offsets and any(document.relations for document in labelled)
-    predicted = list(watch(model.stream(labelled, facts=has_triples)))
+    predicted = list(watch(model.stream(labelled, kg=opened(kg), given_entities=given_entities, facts=has_triples)))
     scores = Scores(len(labelled))
     if by_mentions:
-        scores = Comparison(labelled, predicted).scores()
+        scores = Comparison(labelled, predicted, given_entities).scores()
         known = {*model.manifest.config.entity_types, *model.manifest.config.relations}
         _name_unknown(
             model, [name for name in (*scores.mentions.per_type, *scores.relations.per_type) if name not in known]
         )
     elif has_triples and not model.why_no_facts:
         scores = dataclasses.replace(scores, triples=overlap_scores(labelled, predicted))
-    return _with_edge_scores(scores, labelled, predicted, model)
+    return scores if given_entities else _with_edge_scores(scores, labelled, predicted, model)
 
 
 def _with_edge_scores(

@@ -8,7 +8,9 @@ from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
 from ontoloom.core.schema import Schema
 from ontoloom.formats.reading import OnError, Source, read_some
-from ontoloom.models.model import Model, load
+from ontoloom.jobs.given import GivenCheck
+from ontoloom.knowledge.graph import Knowledge, opened
+from ontoloom.models.model import Model, Options, load
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,8 @@ def extraction(
     *,
     model: Model | PathLike,
     schema: Schema | PathLike | None = None,
+    kg: Knowledge = None,
+    given_entities: bool = False,
     on_error: OnError | None = None,
     skip: Collection[PathLike] = (),
     watch: Watch = iter,
@@ -35,14 +39,21 @@ def extraction(
     facts: bool = True,
     attention: bool = False,
 ) -> Extraction:
-    """`choose` picks the documents to be read by the model. `facts` and `attention` are those of `Model.stream`."""
+    """`choose` picks the documents to be read by the model. The other options are those of `Model.stream`."""
     schema = schema if schema is None or isinstance(schema, Schema) else Schema.load(schema)
-    documents = read_some(sources, on_error, skip)
+    graph = opened(kg)
+    documents: Iterable[Document] = read_some(sources, on_error, [*skip, *(graph.paths if graph else ())])
     model = model if isinstance(model, Model) else load(model)
-    found = watch(
-        model.stream(choose(documents) if choose else documents, schema=schema, facts=facts, attention=attention)
-    )
-    if model.manifest.method == "joint":
+    if not graph and (used := model.manifest.training.get("knowledge_graph")):
+        log.info("%s was trained with %s, and does better with --kg.", model.name, used)
+    check = GivenCheck(model, schema, on_error) if given_entities else None
+    documents = choose(documents) if choose else documents
+    documents = check.questions(documents) if check else documents
+    options = Options(schema=schema, kg=graph, given_entities=given_entities, facts=facts, attention=attention)
+    found = watch(model.stream(documents, **options))
+    if check:
+        return Extraction(model, schema, check.answers(found))
+    if model.scores_facts:
         return Extraction(model, schema, _explained(found, model, schema))
     return Extraction(model, schema, _types_explained(found, model, facts))
 

@@ -32,7 +32,7 @@ def find_schema(
     drawn = None if sample is None else Sample(sample, seed)
     skip = [] if output is None else [output]
     run = extraction(sources, model=model, on_error=on_error, skip=skip, watch=watch, facts=False, choose=drawn)
-    if run.model.manifest.method == "joint":
+    if run.model.scores_facts:
         # Counted through a temporary graph, so that it agrees with what `build` writes.
         with Graph() as graph:
             graph.add(run.documents, model=run.model.name)
@@ -51,7 +51,7 @@ def find_schema(
 
 def graph_schema(graph: Graph, model: Model) -> Schema:
     """The errors of a model of relation types are known for those types, not for the facts that come of them."""
-    support = graph.support() if model.manifest.method == "joint" else tally(graph.documents())[1]
+    support = graph.support() if model.scores_facts else tally(graph.documents())[1]
     return _sifted(graph.schema(), support, model)
 
 

@@ -10,15 +10,19 @@ from ontoloom.core.errors import OntoloomError, UsageError
 from ontoloom.core.files import PathLike
 from ontoloom.formats.reading import OnError, Source
 from ontoloom.jobs.labelled import DataSets
+from ontoloom.knowledge.graph import Knowledge, opened
 from ontoloom.models.model import Model, load
 from ontoloom.training.data import split_dev, with_edges, with_entities
 from ontoloom.training.settings import JointSettings, parse_settings
+
+_FACT_METHODS = ("joint", "rkbert")
 
 
 def train(
     *data: Source,
     output: PathLike,
     dev: Source | None = None,
+    kg: Knowledge = None,
     start: PathLike | None = None,
     method: str | None = None,
     encoder: str | None = None,
@@ -31,6 +35,7 @@ def train(
 
     `method` is `joint`, or `types` if the data has `relation_types` and no relations.
     `start` is a model to learn on from: for `joint`, `general`, unless an encoder or its layers are chosen.
+    `kg` is a knowledge graph, or its files, that the network learns to consult; it is not stored in the model.
     `on_step` is told the steps done and the steps in all.
     """
     if seed < 0:
@@ -48,7 +53,9 @@ def train(
         documents, held_out = split_dev(documents, seed)
     else:
         held_out = _usable(DataSets.read([dev], on_error), method, "dev")
-    if isinstance(parsed, JointSettings) and start is None and encoder is None and parsed.layers is None:
+    if (graph := opened(kg)) and method not in _FACT_METHODS:
+        raise UsageError(f"{method} learns nothing from a knowledge graph. Leave out --kg, or use joint or rkbert.")
+    if isinstance(parsed, JointSettings) and start is None and not (encoder or parsed.layers or parsed.feed_forward):
         # What the starter knows of names and relations carries over to other types, and it has half the layers.
         start = "general"
 
@@ -56,11 +63,12 @@ def train(
     from ontoloom.training.methods import train_model
     from ontoloom.training.run import Run
 
-    train_model(Run(documents, held_out, Path(output).resolve(), encoder, start, seed, on_step), method, parsed)
+    run = Run(documents, held_out, Path(output).resolve(), encoder, start, seed, on_step, graph)
+    train_model(run, method, parsed)
     return load(Path(output))
 
 
 def _usable(data: DataSets, method: str, role: str) -> list[Document]:
-    if method == "joint":
+    if method in _FACT_METHODS:
         return with_entities(data.with_entities(), len(data), role)
     return with_edges(data.with_edges(), len(data), role)

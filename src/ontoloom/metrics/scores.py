@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from ontoloom.metrics.graphs import Closeness
@@ -45,6 +46,11 @@ class Score:
     def f1(self) -> float:
         return self.f_score(1)
 
+    @property
+    def macro_f1(self) -> float:
+        """The mean F1 of the types that have labels."""
+        return fmean([score.f1 for score in self.per_type.values() if score.labelled] or [0])
+
     def f_score(self, recall_weight: float) -> float:
         """F-beta: recall counts `recall_weight` times as much as precision."""
         weight = recall_weight**2
@@ -54,6 +60,7 @@ class Score:
         content: dict[str, Any] = {name: round(getattr(self, name), 2) for name in ("precision", "recall", "f1")}
         content |= {"right": self.right, "predicted": self.predicted, "labelled": self.labelled}
         if self.per_type:
+            content["macro_f1"] = round(self.macro_f1, 2)
             content["per_type"] = {kind: score.to_dict() for kind, score in self.per_type.items()}
         return content
 
@@ -106,12 +113,16 @@ class Scores:
     relation_types: SetScore = field(default_factory=SetScore)
     schemas: tuple[SchemaScores, ...] = ()
     triples: OverlapScores | None = None
+    accuracy: float | None = None
+    """The percentage of the pairs asked about whose relation, or lack of one, is right."""
 
     def to_dict(self) -> dict[str, Any]:
         content: dict[str, Any] = {"documents": self.documents}
         if self.matching:
             content["matching"] = self.matching
             content |= {name: getattr(self, name).to_dict() for name in ("mentions", "relations", "pairs")}
+        if self.accuracy is not None:
+            content["accuracy"] = round(self.accuracy, 2)
         if self.relation_types.labelled:
             content["relation_types"] = self.relation_types.to_dict()
             content["schemas"] = [scores.to_dict() for scores in self.schemas]

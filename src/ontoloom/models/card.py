@@ -2,6 +2,7 @@
 
 from ontoloom.methods.coarse.config import Seq2seqConfig
 from ontoloom.methods.joint.config import JointConfig
+from ontoloom.methods.rkbert.config import PARTS, RkbertConfig
 from ontoloom.models.folder import Manifest
 
 
@@ -17,9 +18,17 @@ def model_card(name: str, manifest: Manifest) -> str:
         "precision": manifest.precision,
         "window": f"{config.window} tokens",
     }
-    if isinstance(config, JointConfig):
-        kind = "An entity and relation extractor"
-        settings |= {"mention threshold": config.mention_threshold, "relation threshold": config.relation_threshold}
+    if isinstance(config, JointConfig | RkbertConfig):
+        if isinstance(config, JointConfig):
+            kind = "An entity and relation extractor"
+            settings["mention threshold"] = config.mention_threshold
+            settings |= {"share of the memory of names": config.memory.share} if config.memory else {}
+        else:
+            kind = "A classifier of the relations between given entities"
+            settings["parts left out"] = ", ".join(part for part in PARTS if not getattr(config, part)) or "none"
+        settings["relation threshold"] = config.relation_threshold
+        if config.knowledge:
+            settings |= {"told the graph's names": config.knowledge.names, "branches": config.knowledge.branches}
     else:
         kind = "A model of the relation types that a text states"
         if isinstance(config, Seq2seqConfig):

@@ -15,7 +15,8 @@ from ontoloom.formats.json_records import read_json
 from ontoloom.methods.coarse.config import AnyCoarseConfig, TypesConfig
 from ontoloom.methods.coarse.decoding import GRAPH
 from ontoloom.methods.joint.config import JointConfig
-from ontoloom.methods.joint.decoding import GRAPHS
+from ontoloom.methods.joint.reading import GRAPHS
+from ontoloom.methods.rkbert.config import RkbertConfig
 from ontoloom.metrics.noise import Noise
 from ontoloom.models.hub import hub_file
 from ontoloom.runtime.batches import Vocabulary
@@ -38,7 +39,7 @@ class EncoderSource(Record, frozen=True):
 
 
 class Manifest(Record, frozen=True, omit_defaults=False):
-    config: JointConfig | AnyCoarseConfig
+    config: JointConfig | RkbertConfig | AnyCoarseConfig
     encoder: EncoderSource | None
     languages: tuple[str, ...]
     precision: Literal["int8", "float32"] = "float32"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from msgspec.structs import replace
@@ -16,10 +16,17 @@ from ontoloom.core.edges import canonical
 from ontoloom.core.errors import OntoloomError, UsageError
 from ontoloom.core.files import PathLike
 from ontoloom.core.schema import EntityType, RelationType, Schema
+from ontoloom.knowledge.graph import KnowledgeGraph
+from ontoloom.knowledge.type_names import TypeNames
 from ontoloom.methods.coarse.config import CnnConfig
 from ontoloom.methods.coarse.decoding import GRAPH, CoarseExtractor
+from ontoloom.methods.common.config import FactsConfig
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.decoding import JointExtractor
+from ontoloom.methods.joint.features import Features
+from ontoloom.methods.joint.reading import JointClassifier
+from ontoloom.methods.rkbert.config import RkbertConfig
+from ontoloom.methods.rkbert.decoding import RkbertClassifier
 from ontoloom.models.folder import WEIGHTS, Manifest, graph_file, locate, read_manifest, read_vocabulary
 from ontoloom.models.selection import Selection, select
 from ontoloom.runtime import pipeline
@@ -28,6 +35,16 @@ from ontoloom.runtime.compiled import CompiledGraph, Graph, usable_cores
 from ontoloom.runtime.parsing import INSTALL, has_english, has_parser, load_parser
 
 log = logging.getLogger(__name__)
+
+
+class Options(TypedDict, total=False):
+    """Those of `Model.stream`."""
+
+    schema: Schema | None
+    kg: KnowledgeGraph | None
+    given_entities: bool
+    facts: bool
+    attention: bool
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,10 +68,15 @@ class Model:
         )
 
     @property
+    def scores_facts(self) -> bool:
+        """Whether its network scores facts, and not just the relation types that a text states."""
+        return isinstance(self.manifest.config, FactsConfig)
+
+    @property
     def why_no_facts(self) -> str | None:
         """What keeps a model of relation types from finding the facts as well, with the remedy."""
         config = self.manifest.config
-        if isinstance(config, JointConfig) or (config.grounding and has_parser()):
+        if isinstance(config, FactsConfig) or (config.grounding and has_parser()):
             return None
         if isinstance(config, CnnConfig):
             return "the cnn method has no attention to follow. Train with --method types"
@@ -69,11 +91,9 @@ class Model:
             self, manifest=replace(self.manifest, config=replace(self.manifest.config, **changes))
         )
 
-    def extract(
-        self, text: str | Document, *, schema: Schema | None = None, facts: bool = True, attention: bool = False
-    ) -> Document:
+    def extract(self, text: str | Document, **options: Unpack[Options]) -> Document:
         """The text with its entities and relations, or with what else `stream` describes."""
-        (document,) = self.stream([text], schema=schema, facts=facts, attention=attention)
+        (document,) = self.stream([text], **options)
         return document
 
     def stream(
@@ -81,11 +101,15 @@ class Model:
         documents: Iterable[str | Document],
         *,
         schema: Schema | None = None,
+        kg: KnowledgeGraph | None = None,
+        given_entities: bool = False,
         facts: bool = True,
         attention: bool = False,
     ) -> Iterator[Document]:
         """`extract` for many texts: lazy, in order, and on all cores. Labels that they came with are replaced.
 
+        With `given_entities`, the documents keep their entities, and the pairs among those are classified.
+        With `kg`, entities are linked to it and facts are marked; a model that was trained with one also reads it.
         Passages in a language that the model cannot read are logged, and listed in `Document.unread`.
 
         A model of relation types gives `relation_types` and `type_evidence`, the latter with each token's weight if
@@ -93,31 +117,74 @@ class Model:
         """
         if isinstance(documents, str):
             raise TypeError("stream takes many texts; for a single one, call extract")
-        if attention and isinstance(self.manifest.config, JointConfig | CnnConfig):
+        config = self.manifest.config
+        if attention and isinstance(config, FactsConfig | CnnConfig):
             raise UsageError(f"{self.name} has no attention per relation type. Use a types, seq2seq or rnn model.")
+        if given_entities and not self.scores_facts:
+            raise UsageError(f"{self.name} cannot classify given entities. Use a joint or rkbert model.")
+        if not given_entities and isinstance(config, RkbertConfig):
+            raise UsageError(f"{self.name} finds no entities. Use `extract --given-entities`, or a joint model.")
         selection = None if schema is None else select(schema, self.schema, self.name)
         for problem in selection.problems if selection else ():
             log.warning("Schema: %s.", problem)
-        return self._stream(documents, self.extractor(selection, facts=facts, attention=attention), selection)
+        texts = (Document(text) if isinstance(text, str) else text for text in documents)
+        names = self.manifest.aliases | (selection.model_names() if selection else {})
+        asked = (d.with_entities_only().renamed(names) if given_entities else d.unlabelled() for d in texts)
+        extractor = self.extractor(selection, kg=kg, given_entities=given_entities, facts=facts, attention=attention)
+        found = self._stream(asked, extractor, selection)
+        if kg is None:
+            return found
+        linker = kg.linker(self._type_names(selection), list((schema or self.schema).relation_types))
+        return (linker.link(document, merge=not given_entities) for document in found)
 
     def extractor(
-        self, selection: Selection | None = None, *, facts: bool, attention: bool = False
+        self,
+        selection: Selection | None = None,
+        *,
+        kg: KnowledgeGraph | None = None,
+        given_entities: bool = False,
+        facts: bool,
+        attention: bool = False,
     ) -> pipeline.Extractor[Any]:
         config = self.manifest.config
-        wanted = tuple(selection.relations) if selection else config.triples
-        if isinstance(config, JointConfig):
-            return JointExtractor(config, self.vocabulary, self.graphs, config.allowed(wanted))
-        edges = {canonical(edge, config.symmetric) for edge in wanted}
+        wanted = tuple(selection.relations) if selection else None
+        if isinstance(config, JointConfig | RkbertConfig):
+            guide = kg.guide(self.vocabulary.tokenizer, config.knowledge.branches) if kg and config.knowledge else None
+            tables = config.allowed(wanted), config.allowed(wanted) if selection else config.askable()
+            if isinstance(config, RkbertConfig):
+                return RkbertClassifier(config, self.vocabulary, self.graphs[GRAPH], *tables, guide)
+            reader = JointClassifier if given_entities else JointExtractor
+            return reader(self.features(kg), self.graphs, *tables, guide)
+        edges = {canonical(edge, config.symmetric) for edge in (config.triples if wanted is None else wanted)}
         allowed = np.array([edge in edges for edge in config.triples])
         parser = load_parser() if facts and not self.why_no_facts else None
         return CoarseExtractor(config, self.vocabulary, self.graphs[GRAPH], allowed, parser, attention)
 
+    def features(self, kg: KnowledgeGraph | None) -> Features:
+        """What a `joint` model's encoder is given."""
+        config = self.manifest.config
+        assert isinstance(config, JointConfig)
+        names = self._type_names(None)
+        own = {kind: names.own(kind) for kind in (["", *kg.types] if kg and config.knowledge else ())}
+        slots = {kind: config.entity_types.index(name) for kind, name in own.items() if name in config.entity_types}
+        return Features(config, self.vocabulary, slots)
+
+    def _type_names(self, selection: Selection | None) -> TypeNames:
+        """All that the model's types and relations are called: by itself, by data sets, by graphs, by the schema."""
+        config = self.manifest.config
+        learned = config.knowledge.types if isinstance(config, FactsConfig) and config.knowledge else {}
+        names = learned | self.manifest.aliases | {name: name for name in (*config.entity_types, *config.relations)}
+        if selection:
+            renamed = {old: new for new, old in selection.model_names().items()}
+            names = {name: renamed.get(own, own) for name, own in names.items()} | {n: n for n in renamed.values()}
+        return TypeNames(names)
+
     def _stream(
-        self, documents: Iterable[str | Document], extractor: pipeline.Extractor[Any], selection: Selection | None
+        self, documents: Iterable[Document], extractor: pipeline.Extractor[Any], selection: Selection | None
     ) -> Iterator[Document]:
         for document in pipeline.run(
             extractor,
-            (Document(text) if isinstance(text, str) else text.unlabelled() for text in documents),
+            documents,
             tokenizer=self.vocabulary.tokenizer,
             languages=self.manifest.languages,
             workers=self.workers,
@@ -153,8 +220,14 @@ def load(model: PathLike = "general") -> Model:
     if not find_spec("torch"):
         raise OntoloomError(f"{name}: a {manifest.method} model needs PyTorch. In a clone, run: pip install '.[train]'")
     from ontoloom.methods.coarse.readers import blank_reader
-    from ontoloom.methods.common.network import FloatGraph
+    from ontoloom.methods.common.network import FloatGraph, blank_encoder
+    from ontoloom.methods.rkbert.network import Classifier
 
-    graph = FloatGraph.load(blank_reader(manifest.config, vocabulary.table.shape[1]), folder / WEIGHTS)
+    config, size = manifest.config, vocabulary.table.shape[1]
+    if isinstance(config, RkbertConfig):
+        assert manifest.encoder is not None
+        graph = FloatGraph.load(Classifier(blank_encoder(manifest.encoder.config), size, config), folder / WEIGHTS)
+    else:
+        graph = FloatGraph.load(blank_reader(config, size), folder / WEIGHTS)
     # PyTorch spreads each call over the cores by itself.
     return Model(name, manifest, vocabulary, {GRAPH: graph}, workers=1)

@@ -19,6 +19,11 @@ class Selection:
     relations: dict[Triple, RelationType]
     problems: list[str]
 
+    def model_names(self) -> dict[str, str]:
+        """The model's name for each of the schema's types and relations."""
+        relations = {wanted.relation: own for (_, own, _), wanted in self.relations.items()}
+        return relations | {name: own for own, name in self.entities.items()}
+
     def apply(self, document: Document) -> Document:
         if document.relation_types is not None:
             document = self._with_relation_types(document)
@@ -60,6 +65,7 @@ class Selection:
             document,
             entities=[replace(found[index], type=self.entities[found[index].type]) for index in kept],
             relations=[relations[key] for key in sorted(relations)],
+            pairs=tuple((places[head], places[tail]) for head, tail in document.pairs if {head, tail} <= places.keys()),
         )
 
 

@@ -30,14 +30,14 @@ class Vocabulary:
         return {"vectors": self.table[ids].astype(np.float32, copy=False), "shapes": shapes}
 
 
-def same_length_batches(windows: Sequence[Tokens], batch_tokens: int) -> Iterator[list[int]]:
+def same_length_batches(lengths: Sequence[int], batch_tokens: int) -> Iterator[list[int]]:
     """The windows' indices in batches, the longest first.
 
     With no padding, a window's arithmetic, and hence its result, is the same in any batch.
     """
     by_length: dict[int, list[int]] = {}
-    for index, tokens in enumerate(windows):
-        by_length.setdefault(len(tokens), []).append(index)
+    for index, length in enumerate(lengths):
+        by_length.setdefault(length, []).append(index)
     for length, indices in sorted(by_length.items(), reverse=True):
         size = max(1, batch_tokens // length)
         for start in range(0, len(indices), size):

@@ -11,6 +11,7 @@ from ontoloom.runtime.tokens import Tokens
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile(r"[a-zß-ɏḀ-ỿ]")
+_KANA = re.compile(r"[\u3040-\u30ff]")
 # A title in quotes, or a name's native spelling in brackets, does not make its sentence foreign.
 _ASIDE = re.compile(r'\([^()]*\)|"[^"]*"|“[^“”]*”')
 _MIN_PLAIN_WORDS, _MIN_LATIN_WORDS = 4, 5
@@ -62,4 +63,10 @@ def _shares(text: str) -> dict[str, int]:
     reliable, _, found = pycld2.detect(evidence, isPlainText=True, bestEffort=is_other_script)
     if not reliable and not is_other_script:
         return {}
-    return {_SAME_LANGUAGE.get(name, name).title(): share for name, code, share, _ in found if code != "un"}
+    # Chinese whose characters all occur in Japanese is taken for that, though Japanese sentences have kana.
+    names = _SAME_LANGUAGE | ({} if _KANA.search(evidence) else {"Japanese": "Chinese"})
+    shares: Counter[str] = Counter()
+    for name, code, share, _ in found:
+        if code != "un":
+            shares[names.get(name, name).title()] += share
+    return shares

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
 
@@ -15,6 +15,7 @@ from ontoloom.runtime.tokens import Tokenizer, Tokens
 from ontoloom.runtime.windows import Window
 
 T = TypeVar("T")
+W = TypeVar("W", bound=Window)
 
 # Enough windows to find many of one length, and few enough that results appear at once.
 _GROUP_BATCHES_PER_WORKER = 16
@@ -22,11 +23,11 @@ _GROUP_DOCUMENTS = 2048
 
 
 @dataclass(frozen=True)
-class Passage:
+class Passage(Generic[W]):
     """A window, with the text that its offsets point into and the parts of it to leave alone."""
 
     text: str
-    window: Window
+    window: W
     unread: Sequence[Unread]
 
 
@@ -34,10 +35,10 @@ class Extractor(Protocol[T]):
     @property
     def batch_tokens(self) -> int: ...
 
-    def windows(self, tokens: Tokens) -> Iterable[Window]: ...
+    def windows(self, document: Document, tokens: Tokens) -> Iterable[Window]: ...
 
-    def read(self, passages: Sequence[Passage]) -> list[T]:
-        """What each passage holds. All have one length."""
+    def read(self, passages: Sequence[Passage[Any]]) -> list[T]:
+        """What each passage holds. All have one size."""
 
     def assemble(self, document: Document, findings: Sequence[T]) -> Document:
         """The document, labelled with the findings of all its windows."""
@@ -54,7 +55,7 @@ class _Job(Generic[T]):
 class _Group(Generic[T]):
     """Windows that are batched together, and the documents whose last window is among them."""
 
-    passages: list[tuple[_Job[T], Passage]] = field(default_factory=list)
+    passages: list[tuple[_Job[T], Passage[Any]]] = field(default_factory=list)
     finished: list[_Job[T]] = field(default_factory=list)
     batches: list[tuple[list[int], Future[list[T]]]] = field(default_factory=list)
     tokens: int = 0
@@ -73,8 +74,8 @@ def run(
     group_tokens = workers * _GROUP_BATCHES_PER_WORKER * extractor.batch_tokens
     try:
         for group in _groups(extractor, documents, tokenizer, languages, group_tokens):
-            windows = [passage.window.tokens for _, passage in group.passages]
-            for batch in same_length_batches(windows, extractor.batch_tokens):
+            sizes = [passage.window.size for _, passage in group.passages]
+            for batch in same_length_batches(sizes, extractor.batch_tokens):
                 group.batches.append((batch, pool.submit(extractor.read, [group.passages[i][1] for i in batch])))
             running.append(group)
             # The workers start on this group while the last one is handed out and the next is tokenised.
@@ -96,7 +97,7 @@ def _groups(
     group: _Group[T] = _Group()
     for document in documents:
         job: _Job[T] = _Job(document)
-        for window in extractor.windows(tokenizer(document.text)):
+        for window in extractor.windows(document, tokenizer(document.text)):
             unread = foreign_passages(document.text, window.tokens, languages)
             job.unread += unread
             if [passage.span for passage in unread] == [(window.tokens.starts[0], window.tokens.ends[-1])]:
@@ -105,7 +106,7 @@ def _groups(
                 yield group
                 group = _Group()
             group.passages.append((job, Passage(document.text, window, unread)))
-            group.tokens += len(window.tokens)
+            group.tokens += window.size
         group.finished.append(job)
         if len(group.finished) >= _GROUP_DOCUMENTS:
             yield group

@@ -18,6 +18,11 @@ class Window:
     offset: int
     owned: range
 
+    @property
+    def size(self) -> int:
+        """The tokens that the encoder is given for it."""
+        return len(self.tokens)
+
 
 def window_size(training_texts: Sequence[Tokens], limit: int) -> int:
     """A window much longer than any training text would be read at positions that were never trained."""

@@ -1,14 +1,18 @@
 """Scores on dev, and the thresholds that give the best ones."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ontoloom.core.document import Document
+from ontoloom.knowledge.graph import KnowledgeGraph
+from ontoloom.methods.common.config import FactsConfig
 from ontoloom.metrics.matching import Comparison, Ledger
 from ontoloom.models.model import Model
+from ontoloom.training.precision import Trial
 
-_MENTION_THRESHOLDS = (0.5, 0.4, 0.3, 0.6)
+_OTHER_MENTION_THRESHOLDS = (0.4, 0.3, 0.6)
 _RELATION_THRESHOLDS = np.arange(2, 19) / 20
 LOWEST_THRESHOLD = float(_RELATION_THRESHOLDS[0])
 _DEFAULT = 0.5
@@ -16,26 +20,48 @@ _DEFAULT = 0.5
 _MIN_LABELS, _MIN_GAIN = 30, 0.2
 
 
-def best_dev_score(
-    model: Model, dev: Sequence[Document], mention_threshold: float = _DEFAULT, recall_weight: float = 1
-) -> tuple[float, float]:
-    """The mean of mention and relation F1 at the best relation threshold, and that threshold."""
-    comparison = Comparison(dev, with_thresholds(model, mention_threshold, LOWEST_THRESHOLD).stream(dev))
-    threshold = best_threshold(comparison.relations, recall_weight)
-    scores = [comparison.mentions.score(), comparison.relations.score(threshold)]
-    return float(np.mean([score.f1 for score in scores if score.labelled])), threshold
+@dataclass(frozen=True)
+class Dev:
+    """The labelled documents that a model of facts is judged by, and what it may use for them."""
 
+    documents: Sequence[Document]
+    kg: KnowledgeGraph | None = None
+    given_entities: bool = False
 
-def calibrated(model: Model, dev: Sequence[Document], recall_weight: float) -> Model:
-    mentions = sum(len(e.mentions) for d in dev if d.complete and d.complete.entities for e in d.entities or ())
-    candidates = _MENTION_THRESHOLDS if mentions >= _MIN_LABELS else (_DEFAULT,)
-    results = {threshold: best_dev_score(model, dev, threshold, recall_weight) for threshold in candidates}
-    best = max(results, key=lambda threshold: results[threshold][0] + _MIN_GAIN * (threshold == _DEFAULT))
-    return with_thresholds(model, best, results[best][1])
+    def predict(self, model: Model) -> list[Document]:
+        return list(model.stream(self.documents, kg=self.kg, given_entities=self.given_entities))
 
+    def trial(self, model: Model) -> Trial:
+        predicted = self.predict(model)
+        scores = Comparison(self.documents, predicted, self.given_entities).scores()
+        named = ({} if self.given_entities else {"mention F1": scores.mentions}) | {"relation F1": scores.relations}
+        f1 = {name: round(score.f1, 2) for name, score in named.items()}
+        return Trial(predicted, f1, {name: score.labelled for name, score in named.items()})
 
-def with_thresholds(model: Model, mention: float, relation: float) -> Model:
-    return model.configured(mention_threshold=mention, relation_threshold=relation)
+    def best_score(self, model: Model, recall_weight: float = 1) -> tuple[float, float]:
+        """The mean of mention and relation F1 at the best relation threshold, and that threshold."""
+        predicted = self.predict(model.configured(relation_threshold=LOWEST_THRESHOLD))
+        comparison = Comparison(self.documents, predicted, self.given_entities)
+        if self._needs_no_threshold(model):
+            return comparison.relations.score().f1, _DEFAULT
+        threshold = best_threshold(comparison.relations, recall_weight)
+        scores = [comparison.mentions.score(), comparison.relations.score(threshold)]
+        return float(np.mean([score.f1 for score in scores if score.labelled] or [0])), threshold
+
+    def calibrated(self, model: Model, recall_weight: float) -> Model:
+        if self._needs_no_threshold(model):
+            return model
+        complete = (d for d in self.documents if d.complete and d.complete.entities)
+        models = [model]
+        if not self.given_entities and sum(len(e.mentions) for d in complete for e in d.entities or ()) >= _MIN_LABELS:
+            models += [model.configured(mention_threshold=threshold) for threshold in _OTHER_MENTION_THRESHOLDS]
+        results = [self.best_score(own, recall_weight) for own in models]
+        best = max(range(len(models)), key=lambda at: results[at][0] + _MIN_GAIN * (at == 0))
+        return models[best].configured(relation_threshold=results[best][1])
+
+    def _needs_no_threshold(self, model: Model) -> bool:
+        config = model.manifest.config
+        return self.given_entities and isinstance(config, FactsConfig) and config.always_related
 
 
 def best_threshold(ledger: Ledger, recall_weight: float) -> float:

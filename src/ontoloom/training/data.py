@@ -4,7 +4,9 @@ import logging
 import random
 from collections.abc import Sequence
 
-from ontoloom.core.document import Complete, Document
+from msgspec.structs import replace
+
+from ontoloom.core.document import Complete, Document, Entity
 from ontoloom.core.edges import edges_of
 from ontoloom.core.errors import InputError
 
@@ -14,7 +16,7 @@ _DEV_SHARE, _MAX_DEV_DOCUMENTS = 0.1, 500
 
 
 def with_entities(labelled: Sequence[Document], total: int, role: str) -> list[Document]:
-    """The documents that teach `joint` something; `total` were read."""
+    """The documents that teach `joint` or `rkbert` something; `total` were read."""
     labelled = [document for document in labelled if document.text.strip()]
     entities = [entity for document in labelled for entity in document.entities or ()]
     if not any(entity.mentions for entity in entities):
@@ -39,6 +41,27 @@ def with_edges(labelled: Sequence[Document], total: int, role: str) -> list[Docu
     if skipped := total - len(labelled):
         log.warning("%d of the %s documents have no text or no relation labels, and are left out.", skipped, role)
     return labelled
+
+
+def merged_rows(documents: Sequence[Document]) -> list[Document]:
+    """Rows that ask about different pairs of one text as one document, which one pass can learn from."""
+    rows: dict[object, list[Document]] = {}
+    for at, document in enumerate(documents):
+        is_row = document.pairs and document.relations is not None and not document.negatives
+        rows.setdefault((document.text, document.complete) if is_row else at, []).append(document)
+    return [_merged(own) if len(own) > 1 else own[0] for own in rows.values()]
+
+
+def _merged(rows: Sequence[Document]) -> Document:
+    entities: dict[Entity, int] = {}
+    relations, pairs = [], []
+    for row in rows:
+        at = [entities.setdefault(entity, len(entities)) for entity in row.entities or ()]
+        relations += [
+            replace(relation, head=at[relation.head], tail=at[relation.tail]) for relation in row.relations or ()
+        ]
+        pairs += [(at[head], at[tail]) for head, tail in row.pairs]
+    return replace(rows[0], entities=list(entities), relations=relations, pairs=tuple(pairs))
 
 
 def split_dev(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:

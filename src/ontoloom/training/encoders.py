@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 import transformers
 from torch import nn
 
 from ontoloom.core.errors import InputError, UsageError
+from ontoloom.methods.common.network import blank_encoder, encode_tree, layers_only
 from ontoloom.models.folder import EncoderSource, Manifest, read_vocabulary
 from ontoloom.models.hub import cached_first
 from ontoloom.runtime.batches import Vocabulary
@@ -39,6 +41,11 @@ class Encoder:
         """Positions, less those of the two special tokens; attention over more than 512 is too slow."""
         return min(self.source.config.get("max_position_embeddings", 512), 512) - 2
 
+    def scaled_rate(self, rate: float) -> float:
+        """A learning rate that suits the default encoder, for this one: smaller if wider, but less so if cut short."""
+        shortness = 12 / self.source.config.get("num_hidden_layers", 12) if self.size > 384 else 1
+        return min(rate * (384 / self.size) ** 2 * shortness**0.5, 1e-3)
+
 
 def load_encoder(name: str, layers: int | None = None, revision: str | None = None) -> Encoder:
     """The encoder's first `layers` layers, from a folder or the hub. No code of the model's is ever run."""
@@ -62,23 +69,32 @@ def load_encoder(name: str, layers: int | None = None, revision: str | None = No
     config = {key: value for key, value in model.config.to_diff_dict().items() if not key.startswith("_")}
     # A model is made to be shared, and the path to a local encoder is nobody else's business.
     source = EncoderSource(Path(name).name if Path(name).is_dir() else name, revision, config)
-    return Encoder(source, _layers_only(model), Vocabulary(Tokenizer(tokenizer.backend_tokenizer.to_str()), table))
+    return Encoder(source, layers_only(model), Vocabulary(Tokenizer(tokenizer.backend_tokenizer.to_str()), table))
 
 
 def encoder_of(folder: Path, manifest: Manifest) -> Encoder:
     """A model's encoder with random weights, to load the model's own into."""
     source = manifest.encoder
     assert source is not None
-    # An "implementation" can name code on the hub, and this configuration may come from a stranger's model.
-    config = {key: value for key, value in source.config.items() if "implementation" not in key}
-    model = transformers.AutoModel.from_config(transformers.AutoConfig.for_model(**config), trust_remote_code=False)
-    return Encoder(source, _layers_only(model), read_vocabulary(folder, manifest))
+    return Encoder(source, blank_encoder(source.config), read_vocabulary(folder, manifest))
 
 
-def _layers_only(model: Any) -> nn.Module:
-    model.set_input_embeddings(nn.Identity())
-    model.pooler = None
-    return model
+@torch.no_grad()
+def check_trees(encoder: Encoder) -> None:
+    """Refuse an encoder that ignores a tree's positions or its visible matrix, as some do without an error."""
+    vectors = torch.from_numpy(encoder.vocabulary.table[None, -4:].astype(np.float32))
+    positions, visible = torch.tensor([[0, 1, 2, 3]]), torch.ones(1, 4, 4)
+    visible[0, :3, 3] = 0
+    try:
+        alone = encode_tree(encoder.layers.eval(), vectors[:, :3], positions[:, :3], visible[:, :3, :3])
+        # With the tokens in another order, only their positions say where they stand.
+        order = [2, 3, 0, 1]
+        mixed = encode_tree(encoder.layers, vectors[:, order], positions[:, order], visible[:, order][:, :, order])
+        is_faithful = torch.allclose(alone, mixed[:, [2, 3, 0]], atol=1e-3)
+    except (TypeError, ValueError, RuntimeError, AttributeError):
+        is_faithful = False
+    if not is_faithful:
+        raise UsageError(f"{encoder.source.name} cannot read sentence trees. Use a BERT or RoBERTa, or set branches=0.")
 
 
 def check_script(encoder: Encoder, texts: Sequence[str]) -> None:

@@ -49,7 +49,7 @@ def scenes_of(model: Model, documents: Sequence[Document]) -> list[list[Scene]]:
     windows = [
         [
             (Passage(document.text, window, ()), extractor.attend([window.tokens])[0])
-            for window in extractor.windows(model.vocabulary.tokenizer(document.text))
+            for window in extractor.windows(document, model.vocabulary.tokenizer(document.text))
         ]
         for document in documents
     ]

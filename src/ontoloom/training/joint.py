@@ -1,32 +1,31 @@
 """Trains the `joint` method."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from ontoloom.core.document import Document
-from ontoloom.core.errors import UsageError
-from ontoloom.core.files import PathLike
 from ontoloom.methods.common.network import FloatGraph
-from ontoloom.methods.joint.config import JointConfig
-from ontoloom.methods.joint.decoding import GRAPHS
 from ontoloom.methods.joint.examples import Example, collate, make_examples
 from ontoloom.methods.joint.network import JointNetwork, label_axes
+from ontoloom.methods.joint.reading import GRAPHS
 from ontoloom.methods.joint.survey import survey
-from ontoloom.metrics.matching import Comparison
-from ontoloom.models.folder import Manifest, graph_file, locate, read_manifest
+from ontoloom.models.folder import Manifest, graph_file
 from ontoloom.models.model import Model
 from ontoloom.training import saving
-from ontoloom.training.calibration import best_dev_score, calibrated
+from ontoloom.training.calibration import Dev
 from ontoloom.training.compiling import drop_masking, write_onnx
-from ontoloom.training.encoders import DEFAULT_ENCODER, check_script, encoder_of, load_encoder
+from ontoloom.training.data import merged_rows
+from ontoloom.training.encoders import check_trees
+from ontoloom.training.knowledge import fair_guides, knowledge_use
 from ontoloom.training.loop import Task
-from ontoloom.training.precision import Trial, compile_encoder
+from ontoloom.training.memory import with_memory
+from ontoloom.training.narrowing import narrowed
+from ontoloom.training.precision import compile_encoder
 from ontoloom.training.run import Run
 from ontoloom.training.settings import JointSettings, Pace
-from ontoloom.training.weights import carry_over, read_weights
+from ontoloom.training.start import Start
+from ontoloom.training.substitution import Substitutes, Variants
 
 log = logging.getLogger(__name__)
 
@@ -38,69 +37,63 @@ class JointRun:
     network: JointNetwork
     examples: list[Example]
     task: Task
+    pace: Pace
+    dev: Dev
 
 
-def prepare(
-    train: Sequence[Document],
-    dev: Sequence[Document],
-    settings: JointSettings,
-    *,
-    encoder_name: str | None,
-    start: PathLike | None,
-) -> JointRun:
-    if start is None:
-        encoder = load_encoder(encoder_name or DEFAULT_ENCODER, settings.layers)
-    elif encoder_name or settings.layers:
-        raise UsageError("A model to start from brings its own encoder. Leave out --encoder and layers.")
-    else:
-        folder = locate(start)
-        parent = read_manifest(folder)
-        if not isinstance(parent.config, JointConfig):
-            raise UsageError(f"{start} is a {parent.method} model, and joint starts only from joint. Leave out --from.")
-        encoder = encoder_of(folder, parent)
-        old = label_axes(parent.config, {})
-    texts = [document.text for document in train]
-    check_script(encoder, texts)
-    tokenised = [encoder.vocabulary.tokenizer(text) for text in texts]
-    config = survey(train, tokenised, encoder.max_window)
-    if settings.window:
-        config = replace(config, window=min(settings.window, encoder.max_window))
+def prepare(run: Run, settings: JointSettings) -> JointRun:
+    start = Start.of(run, settings, "joint")
+    encoder = start.encoder
+    tokenizer = encoder.vocabulary.tokenizer
+    tokenised = {document.text: tokenizer(document.text) for document in run.train}
+    config = survey(run.train, [tokenised[document.text] for document in run.train], encoder.max_window)
+    config = replace(
+        config,
+        window=min(settings.window or config.window, encoder.max_window),
+        knowledge=knowledge_use(run.kg, run.train, names=settings.names, branches=settings.branches),
+    )
+    documents = merged_rows(run.train)
+    guides, dev_kg = fair_guides(run.kg, config.knowledge, tokenizer, documents, run.dev)
+    examples = make_examples(documents, [tokenised[document.text] for document in documents], guides, config)
+    variants = Variants(examples)
+    if run.kg and config.knowledge and settings.substitution:
+        variants.add_copies(documents, guides, Substitutes(run.kg.index, config.knowledge.types, run.seed), config)
+    if settings.feed_forward:
+        encoder = narrowed(encoder, settings.feed_forward, [example.tokens for example in examples])
     network = JointNetwork(encoder.layers, encoder.size, config)
-    if start is not None:
-        carry_over(network, read_weights(folder, parent), old, label_axes(config, parent.aliases))
-    examples = make_examples(train, tokenised, config)
+    start.carry_over(network, config, label_axes)
+    if config.knowledge and config.knowledge.branches:
+        check_trees(encoder)
     log.info(
         "Learning %d entity types and %d relations from %d documents; %d more are dev.",
-        *map(len, (config.entity_types, config.relations, train, dev)),
+        *map(len, (config.entity_types, config.relations, run.train, run.dev)),
     )
 
     # Without languages the model reads all of dev, which is labelled and so cannot be noise.
     manifest = Manifest(config, encoder.source, languages=())
     graphs = {name: FloatGraph(getattr(network, name)) for name in GRAPHS}
     model = Model("the model in training", manifest, encoder.vocabulary, graphs, workers=1)
+    features = model.features(run.kg)
+    dev = Dev(run.dev, dev_kg, given_entities=all(document.pairs for document in run.dev))
     task = Task(
         network,
         pretrained=encoder.layers,
         lengths=[len(example.tokens) + 2 for example in examples],
-        collate=lambda rows, random: collate(
-            [examples[row] for row in rows],
-            encoder.vocabulary,
-            config,
-            random,
-        ),
-        dev_score=lambda: best_dev_score(model, dev)[0],
+        collate=lambda rows, random: collate([variants.draw(row, random) for row in rows], features, random),
+        dev_score=lambda: dev.best_score(model)[0],
     )
-    return JointRun(model, network, examples, task)
+    return JointRun(model, network, examples, task, Pace(14, 400, encoder.scaled_rate(2e-4)), dev)
 
 
 def train_joint(run: Run, settings: JointSettings) -> None:
-    joint = prepare(run.train, run.dev, settings, encoder_name=run.encoder, start=run.start)
-    # A wider encoder takes smaller steps.
-    rate = min(2e-4 * (384 / joint.model.vocabulary.table.shape[1]) ** 2, 1e-3)
-    facts = run.fit(joint.task, settings, Pace(epochs=14, batch_tokens=400, learning_rate=rate), joint.model.manifest)
+    joint = prepare(run, settings)
+    facts = run.fit(joint.task, settings, joint.pace, (joint.model.manifest, settings.substitution))
 
     log.info("Setting thresholds on dev, and compiling.")
-    model, network = calibrated(joint.model, run.dev, settings.recall_weight), joint.network
+    model, network = joint.model, joint.network
+    if all(document.pairs for document in run.train):
+        model = with_memory(model, joint.examples, joint.dev)
+    model = joint.dev.calibrated(model, settings.recall_weight)
     saving.write_parts(run.draft, model, network)
     drop_masking(network.spans.encoder)
     examples = network.example_inputs()
@@ -110,14 +103,9 @@ def train_joint(run: Run, settings: JointSettings) -> None:
         network.spans,
         examples["spans"],
         run.draft / graph_file("spans"),
-        windows=[example.tokens for example in joint.examples],
-        try_on_dev=lambda model: _try_on(run.dev, model),
+        windows=[example.window for example in joint.examples],
+        inputs=model.features(run.kg),
+        try_on_dev=joint.dev.trial,
     )
     facts |= {"recall_weight": settings.recall_weight, "dev_scores": choice.scores}
     run.finish(replace(model.manifest, precision=choice.precision), facts, choice.predicted)
-
-
-def _try_on(dev: Sequence[Document], model: Model) -> Trial:
-    predicted = list(model.stream(dev))
-    scores = Comparison(dev, predicted).scores()
-    return Trial(predicted, {"mention F1": round(scores.mentions.f1, 2), "relation F1": round(scores.relations.f1, 2)})

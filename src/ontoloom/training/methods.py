@@ -4,9 +4,17 @@ import torch
 
 from ontoloom.training.joint import train_joint
 from ontoloom.training.published import train_baseline, train_seq2seq
+from ontoloom.training.rkbert import train_rkbert
 from ontoloom.training.run import Run
 from ontoloom.training.saving import check_output
-from ontoloom.training.settings import BaselineSettings, JointSettings, Seq2seqSettings, Settings, TypesSettings
+from ontoloom.training.settings import (
+    BaselineSettings,
+    JointSettings,
+    RkbertSettings,
+    Seq2seqSettings,
+    Settings,
+    TypesSettings,
+)
 from ontoloom.training.types import train_types
 
 
@@ -16,6 +24,8 @@ def train_model(run: Run, method: str, settings: Settings) -> None:
     match settings:
         case JointSettings():
             train_joint(run, settings)
+        case RkbertSettings():
+            train_rkbert(run, settings)
         case TypesSettings():
             train_types(run, settings)
         case Seq2seqSettings():

@@ -1,6 +1,6 @@
 """Makes an encoder's feed-forward layers narrower, keeping what they compute as well as a linear fit can."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -8,16 +8,17 @@ from msgspec.structs import replace
 from torch import Tensor, nn
 
 from ontoloom.core.errors import UsageError
-from ontoloom.runtime.tokens import Array
+from ontoloom.runtime.tokens import Tokens
 from ontoloom.training.encoders import Encoder
 
 # Holds the fit near the old weights where the sample says little.
 _RIDGE = 10.0
+_SAMPLE_TOKENS = 6000
 
 
 @torch.no_grad()
-def narrowed(encoder: Encoder, width: int, samples: Sequence[Mapping[str, Array]]) -> Encoder:
-    """Keeps each layer's `width` units that move its output most on `samples`. The layers change in place."""
+def narrowed(encoder: Encoder, width: int, windows: Sequence[Tokens]) -> Encoder:
+    """Keeps each layer's `width` units that move its output most on `windows`. The layers change in place."""
     model: Any = encoder.layers.eval()
     if model.config.model_type not in ("bert", "roberta", "xlm-roberta", "mpnet"):
         raise UsageError(f"The layers of {encoder.source.name} cannot be made narrower. Leave out feed_forward.")
@@ -25,8 +26,8 @@ def narrowed(encoder: Encoder, width: int, samples: Sequence[Mapping[str, Array]
         return encoder
     seen: dict[nn.Module, list[Tensor]] = {layer.output.dense: [] for layer in model.encoder.layer}
     hooks = [down.register_forward_pre_hook(lambda down, given: seen[down].append(given[0][0])) for down in seen]
-    for sample in samples:
-        model(inputs_embeds=torch.from_numpy(sample["vectors"]))
+    for window in windows[:: 1 + sum(map(len, windows)) // _SAMPLE_TOKENS]:
+        model(inputs_embeds=torch.from_numpy(encoder.vocabulary.encoder_inputs([window])["vectors"]))
     for hook in hooks:
         hook.remove()
     for layer in model.encoder.layer:

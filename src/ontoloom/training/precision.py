@@ -1,21 +1,24 @@
 """Chooses between a network's int8 and float32 forms, by their scores on dev."""
 
 import logging
+import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from torch import Tensor, nn
 
 from ontoloom.core.document import Document
 from ontoloom.models.folder import write_manifest
 from ontoloom.models.model import Model, load
-from ontoloom.runtime.tokens import Tokens
+from ontoloom.runtime.tokens import Array
 from ontoloom.training.compiling import write_onnx
 from ontoloom.training.quantising import quantised
 
 log = logging.getLogger(__name__)
+
+W = TypeVar("W")
 
 MAX_INT8_LOSS = 1.0
 _CALIBRATION_WINDOWS = 100
@@ -27,6 +30,12 @@ class Trial:
 
     predicted: list[Document]
     scores: dict[str, float]
+    labels: Mapping[str, int] = field(default_factory=dict)
+    """How many labels a score rests on, where they may be few."""
+
+    def tolerance(self, name: str) -> float:
+        """On a small dev set, one borderline fact is worth more than a point: half a standard error is then allowed."""
+        return max(MAX_INT8_LOSS, 25 / math.sqrt(self.labels.get(name) or math.inf))
 
 
 @dataclass(frozen=True)
@@ -43,7 +52,8 @@ def compile_encoder(
     example: Mapping[str, Tensor],
     path: Path,
     *,
-    windows: Sequence[Tokens],
+    windows: Sequence[W],
+    inputs: Callable[[Sequence[W]], Mapping[str, Array]],
     try_on_dev: Callable[[Model], Trial],
 ) -> Choice:
     """Write `stage` in int8; if that is worse on dev than float32, write that instead.
@@ -51,15 +61,15 @@ def compile_encoder(
     `path` lies in a folder with all the model's other parts. `windows` of the training data fix the ranges of int8.
     """
     sample = windows[:: max(1, len(windows) // _CALIBRATION_WINDOWS)]
-    write_onnx(quantised(stage, [model.vocabulary.encoder_inputs([window]) for window in sample]), example, path)
+    write_onnx(quantised(stage, [inputs([window]) for window in sample]), example, path)
     write_manifest(path.parent, model.manifest)
     exact, rounded = try_on_dev(model), try_on_dev(load(path.parent))
     scores = {"float32": exact.scores, "int8": rounded.scores}
     for precision, named in scores.items():
         log.info("On dev in %s: %s.", precision, ", ".join(f"{name} {score:.1f}" for name, score in named.items()))
-    loss = max(exact.scores[name] - rounded.scores[name] for name in exact.scores)
-    if loss <= MAX_INT8_LOSS:
+    losses = {name: exact.scores[name] - rounded.scores[name] for name in exact.scores}
+    if all(loss <= exact.tolerance(name) for name, loss in losses.items()):
         return Choice("int8", rounded.predicted, scores)
-    log.warning("int8 loses %.1f points on dev, so the model keeps float32, which is slower.", loss)
+    log.warning("int8 loses %.1f points on dev, so the model keeps float32, which is slower.", max(losses.values()))
     write_onnx(stage, example, path)
     return Choice("float32", exact.predicted, scores)

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
+from ontoloom.knowledge.graph import KnowledgeGraph
 from ontoloom.metrics.noise import Noise
 from ontoloom.models.folder import Manifest
 from ontoloom.runtime.languages import languages_of
@@ -30,6 +31,7 @@ class Run:
     start: PathLike | None = None
     seed: int = 0
     on_step: OnStep | None = None
+    kg: KnowledgeGraph | None = None
 
     @property
     def work(self) -> Path:
@@ -47,7 +49,8 @@ class Run:
         schedule = Schedule.derive(settings, pace, tokens=sum(task.lengths), seed=self.seed + number)
         # Where the files lie may change between two attempts at one run; what they hold may not.
         contents = [[replace(d, id=None, source=None) for d in documents] for documents in (self.train, self.dev)]
-        fingerprint = hashlib.sha256(msgspec.json.encode([contents, schedule, identity, str(self.start)])).hexdigest()
+        given = [contents, schedule, identity, str(self.start), self.kg and self.kg.digest]
+        fingerprint = hashlib.sha256(msgspec.json.encode(given)).hexdigest()
         self.work.mkdir(parents=True, exist_ok=True)
         path = self.work / f"checkpoint{number or ''}.pt"
         facts = fit(task, schedule, Checkpoint(path, fingerprint, settings.checkpoint_seconds), self.on_step)
@@ -59,6 +62,8 @@ class Run:
         training = {"documents": len(self.train), "dev_documents": len(self.dev)} | facts
         if self.start is not None:
             training["started_from"] = Path(self.start).name
+        if self.kg is not None:
+            training["knowledge_graph"] = ", ".join(path.name for path in self.kg.paths)
         manifest = replace(
             manifest,
             languages=languages_of(document.text for document in self.train),

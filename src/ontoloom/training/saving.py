@@ -13,7 +13,7 @@ from torch import nn
 
 from ontoloom.core.errors import UsageError
 from ontoloom.methods.coarse.decoding import GRAPH
-from ontoloom.methods.joint.decoding import GRAPHS
+from ontoloom.methods.joint.reading import GRAPHS
 from ontoloom.models import folder as files
 from ontoloom.models.card import model_card
 from ontoloom.models.hub import hub_file

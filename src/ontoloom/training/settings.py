@@ -11,6 +11,7 @@ from ontoloom.core.document import Record
 from ontoloom.core.errors import UsageError
 
 _Count = Annotated[int, msgspec.Meta(ge=1)]
+_Branches = Annotated[int, msgspec.Meta(ge=0, le=16)]
 
 _USUAL_TOKENS = 40_000
 
@@ -27,13 +28,28 @@ class ThresholdSettings(Settings, frozen=True):
     recall_weight: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1.0
 
 
-class JointSettings(ThresholdSettings, frozen=True):
-    layers: _Count | None = None
-
-
-class TypesSettings(ThresholdSettings, frozen=True):
+class EncoderSettings(ThresholdSettings, frozen=True):
     layers: _Count | None = None
     feed_forward: _Count | None = None
+
+
+class JointSettings(EncoderSettings, frozen=True):
+    names: bool = True
+    branches: _Branches = 0
+    substitution: bool = True
+
+
+class RkbertSettings(EncoderSettings, frozen=True):
+    branches: _Branches = 2
+    lstm: bool = True
+    markers: bool = True
+    entity_inputs: bool = True
+    relative_positions: bool = True
+    visible_matrix: bool = True
+
+
+class TypesSettings(EncoderSettings, frozen=True):
+    pass
 
 
 class BaselineSettings(ThresholdSettings, frozen=True):
@@ -51,6 +67,7 @@ class Seq2seqSettings(Settings, frozen=True):
 METHODS: dict[str, type[Settings]] = {
     "joint": JointSettings,
     "types": TypesSettings,
+    "rkbert": RkbertSettings,
     "seq2seq": Seq2seqSettings,
     "cnn": BaselineSettings,
     "rnn": BaselineSettings,

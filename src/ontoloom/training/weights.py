@@ -45,9 +45,10 @@ LabelAxes = Mapping[str, tuple[int, list[str]]]
 
 
 def carry_over(network: nn.Module, weights: Mapping[str, Tensor], old: LabelAxes, new: LabelAxes) -> None:
-    """Load another model's weights. Labels that both have keep theirs; new ones keep their initial values."""
+    """Load another model's weights. Labels that both have keep theirs; what is new keeps its initial values."""
     for name, target in network.state_dict().items():
-        source = weights[name]
+        if (source := weights.get(name)) is None:
+            continue
         if name not in new:
             target.copy_(source)
             continue

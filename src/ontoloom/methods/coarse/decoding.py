@@ -41,7 +41,7 @@ class CoarseExtractor:
         # A compiled network is fastest within the CPU's cache; PyTorch, with few calls.
         return 512 if isinstance(self.config, TypesConfig) else 4096
 
-    def windows(self, tokens: Tokens) -> Iterable[Window]:
+    def windows(self, document: Document, tokens: Tokens) -> Iterable[Window]:
         return cut_windows(tokens, self.config.window, self.config.by_sentence)
 
     def attend(self, windows: Sequence[Tokens]) -> list[list[Attended]]:
@@ -53,7 +53,7 @@ class CoarseExtractor:
             found[at].append(Attended(self.config.triples[label], round(float(scores[at, label]), 4), weights))
         return found
 
-    def read(self, passages: Sequence[Passage]) -> list[Findings]:
+    def read(self, passages: Sequence[Passage[Window]]) -> list[Findings]:
         windows = [passage.window.tokens for passage in passages]
         found = self.attend(windows)
         findings = [Findings([self._evidence(windows[at], one) for one in types], []) for at, types in enumerate(found)]

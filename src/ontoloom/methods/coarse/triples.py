@@ -15,6 +15,7 @@ from ontoloom.methods.coarse.config import Grounding
 from ontoloom.runtime.parsing import Parse, Parser
 from ontoloom.runtime.pipeline import Passage
 from ontoloom.runtime.tokens import Array, Tokens
+from ontoloom.runtime.windows import Window
 
 
 class Attended(NamedTuple):
@@ -68,7 +69,7 @@ def chunk_weights(attention: Array, parse: Parse) -> Array:
     return totals[:, [chunk.stop for chunk in parse.chunks]] - totals[:, [chunk.first for chunk in parse.chunks]]
 
 
-def scenes(windows: Sequence[tuple[Passage, list[Attended]]], parser: Parser) -> Iterator[Scene]:
+def scenes(windows: Sequence[tuple[Passage[Window], list[Attended]]], parser: Parser) -> Iterator[Scene]:
     texts = (_as_read(passage) for passage, _ in windows)
     for (passage, types), parse in zip(windows, parser(texts), strict=True):
         tokens = passage.window.tokens
@@ -81,7 +82,7 @@ def scenes(windows: Sequence[tuple[Passage, list[Attended]]], parser: Parser) ->
         )
 
 
-def _as_read(passage: Passage) -> str:
+def _as_read(passage: Passage[Window]) -> str:
     """The window's text, blank between its tokens: a run of emoji is no token here, but thousands to the parser."""
     tokens = passage.window.tokens
     pieces, done = [], int(tokens.starts[0])
@@ -91,7 +92,7 @@ def _as_read(passage: Passage) -> str:
     return "".join(pieces)
 
 
-def _candidates(passage: Passage, parse: Parse) -> Iterator[tuple[int, Candidate]]:
+def _candidates(passage: Passage[Window], parse: Parse) -> Iterator[tuple[int, Candidate]]:
     tokens = passage.window.tokens
     for number, (first, _, root) in enumerate(parse.chunks):
         # "He" names nothing, and in "the minister Abel Caballero" only the last two words do.

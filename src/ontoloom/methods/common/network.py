@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -50,6 +51,30 @@ class Dropout(nn.Module):
         draws = torch.randint(-(2**63), 2**63 - 1, (states.numel() // 8 + 1,), device=states.device)
         kept = draws.view(torch.uint8)[: states.numel()].view(states.shape) >= self.dropped
         return states * kept.to(states.dtype).mul_(256 / (256 - self.dropped))
+
+
+def blank_encoder(settings: Mapping[str, Any]) -> nn.Module:
+    """An encoder with random weights, to load a model's own into."""
+    import transformers
+
+    # An "implementation" can name code on the hub, and this configuration may come from a stranger's model.
+    config = transformers.AutoConfig.for_model(**{k: v for k, v in settings.items() if "implementation" not in k})
+    return layers_only(transformers.AutoModel.from_config(config, trust_remote_code=False))
+
+
+def layers_only(model: Any) -> nn.Module:
+    model.set_input_embeddings(nn.Identity())
+    model.pooler = None
+    return model
+
+
+def encode_tree(encoder: Any, vectors: Tensor, positions: Tensor, visible: Tensor) -> Tensor:
+    """The states of tokens that each have their own position, and see only those that `visible` [B, L, L] shows."""
+    # RoBERTa and its kin count positions from after their padding token.
+    start = getattr(encoder.embeddings, "padding_idx", -1) + 1
+    positions = (positions + start).clamp(max=encoder.config.max_position_embeddings - 1)
+    # Any mask but an additive one in four dimensions is taken to mean something else, without a word.
+    return encoder(inputs_embeds=vectors, position_ids=positions, attention_mask=((1 - visible) * NEVER)[:, None])[0]
 
 
 def zero_embedding(count: int, size: int) -> nn.Embedding:

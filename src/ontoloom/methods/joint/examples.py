@@ -2,28 +2,34 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ontoloom.core.document import Complete, Document, Entity, Negatives, Relation
+from ontoloom.knowledge.guide import Guide
+from ontoloom.methods.common.mentions import ENTITY, mention_table, mentions_within
+from ontoloom.methods.common.pairs import Pairs, candidate_pairs
+from ontoloom.methods.common.windows import InformedWindow, branches_of, informed_windows
 from ontoloom.methods.joint.config import JointConfig
-from ontoloom.methods.joint.features import ENTITY, FIRST, LAST, Pairs, candidate_pairs, is_candidate_span
-from ontoloom.runtime.batches import Vocabulary, stack
+from ontoloom.methods.joint.features import Features, is_candidate_span
+from ontoloom.runtime.batches import stack
 from ontoloom.runtime.tokens import Array, Tokens
-from ontoloom.runtime.windows import cut_windows
 
 # Where no document labels a type exhaustively, nothing tells how many of its labels are missing.
 _ASSUMED_MISSED = 0.5
 _LEAST_MISSED = 0.05
 _WORD_DROPOUT = 0.05
 _NAME_DROPOUT = 0.15
+# A model is to work with a graph that lacks names, and with none.
+_GRAPH_DROPOUT, _HIT_DROPOUT = 0.2, 0.15
 
 
 @dataclass(frozen=True)
 class Example:
-    tokens: Tokens
-    mentions: Array
+    origin: tuple[int, int]
+    """The number of its document, and of its window in that."""
+    window: InformedWindow
     false_mentions: Array
     pairs: Pairs
     listed: Array
@@ -34,41 +40,41 @@ class Example:
     """Per type, the chance that a true label is not listed in this document."""
     relations_missed: Array
 
+    @property
+    def tokens(self) -> Tokens:
+        return self.window.tokens
 
-def mention_table(tokens: Tokens, entities: Iterable[Entity], types: Sequence[str]) -> Array:
-    """The mentions as rows of FIRST, LAST, TYPE, ENTITY, each widened to whole words."""
-    rows = [(*span, types.index(e.type), at) for at, e in enumerate(entities) if e.type in types for span in e.mentions]
-    opens, closes = np.flatnonzero(tokens.opens_word), np.flatnonzero(tokens.closes_word)
-    if not rows or not len(opens) or not len(closes):
-        return np.zeros((0, 4), np.int64)
-    table = np.array(rows, np.int64)
-    first = np.searchsorted(tokens.ends, table[:, FIRST], "right")
-    last = np.searchsorted(tokens.starts, table[:, LAST]) - 1
-    table[:, FIRST] = opens[np.maximum(np.searchsorted(opens, first, "right") - 1, 0)]
-    table[:, LAST] = closes[np.minimum(np.searchsorted(closes, last), len(closes) - 1)]
-    table = table[(first <= last) & (table[:, FIRST] <= table[:, LAST])]
-    return table[np.lexsort((table[:, LAST], table[:, FIRST]))]
+    @property
+    def mentions(self) -> Array:
+        return self.window.mentions
+
+    def listed_cells(self) -> Array:
+        """Shaped as `pairs.allowed`."""
+        cells = np.zeros_like(self.pairs.allowed)
+        cells.flat[self.listed] = True
+        return cells
 
 
-def make_examples(documents: Sequence[Document], tokenised: Sequence[Tokens], config: JointConfig) -> list[Example]:
+def make_examples(
+    documents: Sequence[Document], tokenised: Sequence[Tokens], guides: Sequence[Guide | None], config: JointConfig
+) -> list[Example]:
     """The documents must have `complete` spelled out."""
-    allowed = config.allowed(config.triples)
+    allowed = config.allowed()
     complete = [document.complete or Complete() for document in documents]
     entities_missed = _missed(documents, config.entity_types, [c.entities for c in complete], lambda d: d.entities)
     relations_missed = _missed(documents, config.relations, [c.relations for c in complete], lambda d: d.relations)
+    relations_missed[[bool(d.pairs) and d.relations is not None for d in documents]] = 0
     examples = []
-    for at, (document, tokens) in enumerate(zip(documents, tokenised, strict=True)):
+    for at, (document, tokens, guide) in enumerate(zip(documents, tokenised, guides, strict=True)):
         negatives = document.negatives or Negatives()
-        mentions = mention_table(tokens, document.entities or (), config.entity_types)
         false_mentions = mention_table(tokens, negatives.entities, config.entity_types)
-        for window in cut_windows(tokens, config.window, config.by_sentence):
-            inside = _within(mentions, window.offset, len(window.tokens))
-            pairs = candidate_pairs(window.tokens, inside, config, allowed)
+        for number, window in enumerate(informed_windows(document, tokens, config, guide)):
+            pairs = candidate_pairs(window.tokens, window.mentions, config, allowed, window.asked)
             examples.append(
                 Example(
-                    window.tokens,
-                    inside,
-                    _within(false_mentions, window.offset, len(window.tokens)),
+                    (at, number),
+                    window,
+                    mentions_within(false_mentions, window.offset, len(window.tokens)),
                     pairs,
                     np.fromiter(_cells(pairs, document.relations or (), config), np.int64),
                     np.fromiter(_cells(pairs, negatives.relations, config), np.int64),
@@ -105,11 +111,6 @@ def _missed(
     return np.select([is_complete, partial & (seen > 0)], [0, rate], 1).astype(np.float32)
 
 
-def _within(mentions: Array, offset: int, length: int) -> Array:
-    near = mentions[slice(*np.searchsorted(mentions[:, FIRST], [offset, offset + length]))]
-    return near[near[:, LAST] < offset + length] - [offset, offset, 0, 0]
-
-
 def _cells(pairs: Pairs, relations: Iterable[Relation], config: JointConfig) -> Iterator[int]:
     rows = {(low, high): row for row, (low, high) in enumerate(pairs.entities.tolist())}
     for relation in relations:
@@ -119,12 +120,12 @@ def _cells(pairs: Pairs, relations: Iterable[Relation], config: JointConfig) -> 
             yield (2 * row + backward) * len(config.relations) + config.relations.index(relation.type)
 
 
-def collate(
-    examples: Sequence[Example], vocabulary: Vocabulary, config: JointConfig, random: np.random.Generator
-) -> dict[str, Array]:
-    """The arrays that `JointNetwork` takes."""
-    batch = vocabulary.encoder_inputs([e.tokens for e in examples])
-    batch["mask"] = stack([np.ones(len(e.tokens) + 2, np.float32) for e in examples])
+def collate(examples: Sequence[Example], features: Features, random: np.random.Generator) -> dict[str, Array]:
+    """The arrays that `JointNetwork` takes. `mask` covers the text, and not its branches."""
+    config = features.config
+    batch = features([_forgetful(example.window, random) for example in examples])
+    sizes = np.array([[len(example.tokens) + 2] for example in examples])
+    batch["mask"] = (np.arange(batch["shapes"].shape[1]) < sizes).astype(np.float32)
     dropout = np.zeros_like(batch["mask"])
     spans, span_missed, listed, pair_missed = [], [], [], []
     for row, example in enumerate(examples):
@@ -135,8 +136,7 @@ def collate(
         table, missed = _span_labels(example, config.width)
         spans.append(np.insert(table, 0, row, 1))
         span_missed.append(missed)
-        listed.append(np.zeros_like(example.pairs.allowed))
-        listed[-1].flat[example.listed] = True
+        listed.append(example.listed_cells())
         pair_missed.append(np.broadcast_to(example.relations_missed, example.pairs.allowed.shape).copy())
         pair_missed[-1].flat[example.false] = 0
     batch["vectors"][random.random(dropout.shape) < dropout] = 0
@@ -153,6 +153,16 @@ def collate(
         "listed": stack(listed),
         "pair_missed": stack(pair_missed),
     }
+
+
+def _forgetful(window: InformedWindow, random: np.random.Generator) -> InformedWindow:
+    if not window.hits:
+        return window
+    rate = 1 if random.random() < _GRAPH_DROPOUT else _HIT_DROPOUT
+    # A name that a graph lacks is missing each time that it occurs.
+    kept = {concepts: random.random() >= rate for concepts in dict.fromkeys(hit.concepts for hit in window.hits)}
+    hits = [hit for hit in window.hits if kept[hit.concepts]]
+    return replace(window, hits=hits, branches=branches_of(hits, len(window.tokens)))
 
 
 def _span_labels(example: Example, widths: int) -> tuple[Array, Array]:

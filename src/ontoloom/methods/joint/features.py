@@ -1,23 +1,21 @@
-"""The candidate spans and pairs of a window. Training and prediction both take them from here."""
+"""What the `joint` encoder is given, and which spans it scores. Training and prediction both take them from here."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from ontoloom.knowledge.trees import Tree
+from ontoloom.methods.common.trees import tree_inputs
+from ontoloom.methods.common.windows import InformedWindow
 from ontoloom.methods.joint.config import JointConfig
+from ontoloom.runtime.batches import Vocabulary
 from ontoloom.runtime.tokens import Array, Tokens
 
-FIRST, LAST, TYPE, ENTITY = range(4)
-"""The columns of a table of mentions, which is sorted by FIRST. FIRST and LAST index tokens."""
-
-_GAP_STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45, 70, 110, 180])
-GAPS = len(_GAP_STEPS) + 1
-SENTENCE_GAPS = 5
-
-# Of two entities' mentions, the closest few pairs carry nearly all the evidence.
-MENTION_PAIRS = 4
-# Bounds the work on a window that is one long list of names.
-_MAX_MENTIONS_APART = 64
+HINTS = 3
+"""A token opens one of the graph's names, closes one, or lies within one: in the order of the span scores."""
+EXTRA_SLOTS = ("another type", "a branch")
+"""Hints come in a slot per entity type, and these."""
 
 
 def is_candidate_span(tokens: Tokens, first: Array, last: Array) -> Array:
@@ -29,56 +27,32 @@ def is_candidate_span(tokens: Tokens, first: Array, last: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Pairs:
-    rows: Array
-    """[mention pair, 4]: the earlier mention, the later one, their gap in tokens and in sentences."""
-    slots: Array
-    """[entity pair, 2 directions, MENTION_PAIRS]: 2 * row, plus 1 if the later mention is the head; or -1."""
-    entities: Array
-    """[entity pair, 2]: the head of direction 0, and its tail."""
-    allowed: Array
-    """[entity pair, 2 directions, relation]: what to score. A symmetric relation has direction 0 only."""
+class Features:
+    config: JointConfig
+    vocabulary: Vocabulary
+    slots: Mapping[str, int]
+    """Per type of the knowledge graph, the entity type that it stands for, if any."""
 
-
-def candidate_pairs(tokens: Tokens, mentions: Array, config: JointConfig, allowed: Array) -> Pairs:
-    first, last, kind, entity = mentions.T
-    related = np.asarray(allowed.any(2))
-    order = np.arange(len(mentions))
-    apart = order - order[:, None]
-    sentence = tokens.sentences[first]
-    earlier, later = np.nonzero(
-        (apart > 0)
-        & (apart <= _MAX_MENTIONS_APART)
-        & (entity != entity[:, None])
-        & (sentence - sentence[:, None] <= config.reach)
-        & (related | related.T)[kind[:, None], kind]
-    )
-    gap = first[later] - last[earlier] - 1
-    sentence_gap = sentence[later] - sentence[earlier]
-    low, high = np.minimum(entity[earlier], entity[later]), np.maximum(entity[earlier], entity[later])
-
-    order = np.lexsort((gap, sentence_gap, high, low))
-    opens_pair = (np.diff(low[order], prepend=-1) != 0) | (np.diff(high[order], prepend=-1) != 0)
-    pair = np.cumsum(opens_pair) - 1
-    rank = np.arange(len(order)) - np.flatnonzero(opens_pair)[pair]
-    closest, kept = order[opens_pair], rank < MENTION_PAIRS
-    order, pair, rank = order[kept], pair[kept], rank[kept]
-
-    slots = np.full((len(closest), 2, MENTION_PAIRS), -1)
-    forward = 2 * np.arange(len(order)) + (entity[earlier] != low)[order]
-    slots[pair, 0, rank], slots[pair, 1, rank] = forward, forward ^ 1
-    entity_type = np.zeros(entity.max(initial=0) + 1, int)
-    entity_type[entity] = kind
-    heads, tails = entity_type[low[closest]], entity_type[high[closest]]
-    rows = [
-        earlier,
-        later,
-        np.searchsorted(_GAP_STEPS, gap, "right"),
-        np.minimum(sentence_gap, SENTENCE_GAPS - 1),
-    ]
-    return Pairs(
-        rows=np.stack(rows, 1)[order],
-        slots=slots,
-        entities=np.stack([low[closest], high[closest]], 1),
-        allowed=np.stack([allowed[heads, tails], allowed[tails, heads] & config.directed()], 1),
-    )
+    def __call__(self, windows: Sequence[InformedWindow]) -> dict[str, Array]:
+        """Branches come after the closing token, so the text is where it would be without them."""
+        use = self.config.knowledge
+        if not use:
+            return self.vocabulary.encoder_inputs([window.tokens for window in windows])
+        ids, shapes = self.vocabulary.ids_and_shapes([window.tokens for window in windows])
+        inputs = {"shapes": shapes}
+        if use.branches:
+            trees = [
+                Tree.grow(ids[row, : len(window.tokens) + 2], window.branches, np.arange(len(window.tokens)) + 1)
+                for row, window in enumerate(windows)
+            ]
+            inputs = tree_inputs(trees)
+            ids = inputs.pop("ids")
+            inputs["shapes"] = np.pad(shapes, ((0, 0), (0, ids.shape[1] - shapes.shape[1])))
+        hints = np.zeros((*ids.shape, HINTS, len(self.config.entity_types) + len(EXTRA_SLOTS)), np.float32)
+        hints[:, :, 0, -1] = inputs.pop("segments", 0)
+        for row, window in enumerate(windows if use.names else ()):
+            for hit in window.hits:
+                for slot in {self.slots.get(name, -2) for name in hit.types}:
+                    hints[row, hit.first + 1, 0, slot] = hints[row, hit.last + 1, 1, slot] = 1
+                    hints[row, hit.first + 1 : hit.last + 2, 2, slot] = 1
+        return inputs | {"vectors": self.vocabulary.table[ids].astype(np.float32, copy=False), "hints": hints}

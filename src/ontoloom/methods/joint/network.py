@@ -10,9 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ontoloom.methods.common.network import NEVER, zero_embedding
+from ontoloom.methods.common.network import NEVER, encode_tree, zero_embedding
+from ontoloom.methods.common.pairs import GAPS, MENTION_PAIRS, SENTENCE_GAPS
 from ontoloom.methods.joint.config import JointConfig
-from ontoloom.methods.joint.features import GAPS, MENTION_PAIRS, SENTENCE_GAPS
+from ontoloom.methods.joint.features import EXTRA_SLOTS, HINTS
 from ontoloom.runtime.tokens import SHAPES
 
 _BOUNDARY, _KEY, _VALUE, _MENTION, _PAIR, _PRODUCT = 16, 64, 96, 256, 256, 64
@@ -38,12 +39,32 @@ class Spans(nn.Module):
         self.token_scores = nn.Linear(_MENTION, 3 * self.types + 2 * _BOUNDARY + 1)
         self.width_score = nn.Parameter(torch.full((self.width, self.types), -3.0))
         self.context = nn.Linear(size, _KEY + 2 * _VALUE)
+        if config.knowledge:
+            self.hint = nn.Parameter(torch.zeros(self.types + len(EXTRA_SLOTS), HINTS, size))
+            # Shared by all types, so that it serves for those that a graph gains after training.
+            self.trust = nn.Parameter(torch.full((HINTS, 1), 0.1))
 
-    def forward(self, vectors: Tensor, shapes: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(
+        self,
+        vectors: Tensor,
+        shapes: Tensor,
+        mask: Tensor | None = None,
+        hints: Tensor | None = None,
+        positions: Tensor | None = None,
+        visible: Tensor | None = None,
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """Span logits [B, L - 1, W, T] against "no mention", by first token; then what `Pairs` reads."""
-        encoded = self.encoder(inputs_embeds=vectors + 0.2 * self.shape(shapes), attention_mask=mask)
-        states = self.dropout(encoded[0])
+        vectors = vectors + 0.2 * self.shape(shapes)
+        if hints is not None:
+            vectors = vectors + 0.2 * hints.transpose(2, 3).flatten(2) @ self.hint.flatten(0, 1)
+        if positions is None or visible is None:
+            states = self.dropout(self.encoder(inputs_embeds=vectors, attention_mask=mask)[0])
+        else:
+            states = self.dropout(encode_tree(self.encoder, vectors, positions, visible))
         scores = self.token_scores(functional.gelu(self.hidden(states))).float()[:, 1:]
+        if hints is not None:
+            trusted = (5 * self.trust * hints[:, 1:, :, : self.types]).flatten(2)
+            scores = scores + functional.pad(trusted, (0, 2 * _BOUNDARY + 1))
         opens, closes, inside, query, key, joins = scores.split([self.types] * 3 + [_BOUNDARY] * 2 + [1], -1)
 
         steps = torch.arange(self.width, device=scores.device)
@@ -68,6 +89,8 @@ class Pairs(nn.Module):
     def __init__(self, size: int, config: JointConfig) -> None:
         super().__init__()
         self.register_buffer("directed", torch.tensor(config.directed()).float(), persistent=False)
+        # Where a row names two entities of a sentence, the first of them need not open it.
+        self.sees_all = float(not config.single_label)
         self.dropout = nn.Dropout(0.1)
         self.mention = nn.Linear(3 * size, _MENTION)
         self.kind = zero_embedding(len(config.entity_types), _MENTION)
@@ -104,7 +127,7 @@ class Pairs(nn.Module):
         same = (entity[..., None] == entity[:, None]).float()
         count = same.sum(-1, keepdim=True)
         # The entity that a text opens with is often its subject, named or not, in every later sentence.
-        opens_text = same[..., :1]
+        opens_text = same[..., :1] * self.sees_all
         roles = self.roles(self.dropout(torch.cat([mention, same @ mention / count, count.log(), opens_text], -1)))
 
         offset = (past_first.clamp(max=0) + past_last.clamp(min=0)).clamp(-_OFFSETS, _OFFSETS) + _OFFSETS
@@ -135,21 +158,31 @@ class JointNetwork(nn.Module):
     def __init__(self, encoder: nn.Module, size: int, config: JointConfig) -> None:
         super().__init__()
         self.spans = Spans(encoder, size, config)
+        self.knowledge = config.knowledge
+        # Data that asks about pairs labels few of its entities, and those labels would drown out the pairs'.
+        self.span_weight = 0.1 if config.single_label else 1.0
         self.pairs = Pairs(size, config)
 
     def example_inputs(self) -> dict[str, dict[str, Tensor]]:
         """Inputs to export each stage with. Prediction pads nothing, and scores pairs a window at a time."""
         size = self.spans.shape.embedding_dim
         indices = {"mentions": (1, 3, 4), "rows": (1, 5, 4), "slots": (1, 6, 2, MENTION_PAIRS)}
+        spans = {"vectors": torch.zeros(2, 9, size), "shapes": torch.zeros(2, 9, dtype=torch.long)}
+        if self.knowledge:
+            spans["hints"] = torch.zeros(2, 9, HINTS, len(self.spans.hint))
+        if self.knowledge and self.knowledge.branches:
+            spans |= {"positions": torch.zeros(2, 9, dtype=torch.long), "visible": torch.ones(2, 9, 9)}
         return {
-            "spans": {"vectors": torch.zeros(2, 9, size), "shapes": torch.zeros(2, 9, dtype=torch.long)},
+            "spans": spans,
             "pairs": {"states": torch.zeros(1, 9, size), "context": torch.zeros(1, 9, _KEY + 2 * _VALUE)}
             | {name: torch.zeros(shape, dtype=torch.long) for name, shape in indices.items()},
         }
 
     def forward(self, batch: Mapping[str, Tensor]) -> Tensor:
         """The loss per token. An unlisted label may be true and merely missed, at the rate `*_missed`."""
-        span_logits, states, context = self.spans(batch["vectors"], batch["shapes"], batch["mask"])
+        span_logits, states, context = self.spans(
+            *map(batch.get, ("vectors", "shapes", "mask", "hints", "positions", "visible"))
+        )
         window, first, width, label = batch["spans"].unbind(-1)
         logits = functional.pad(span_logits[window, first, width], (1, 0))
         span_loss = logits.logsumexp(-1) - torch.where(
@@ -161,7 +194,7 @@ class JointNetwork(nn.Module):
         pair_loss = functional.softplus(logits) - torch.where(
             batch["listed"], logits, functional.softplus(logits + _log(batch["pair_missed"]))
         )
-        return (span_loss.sum() + (pair_loss * batch["allowed"]).sum()) / batch["mask"].sum()
+        return (self.span_weight * span_loss.sum() + (pair_loss * batch["allowed"]).sum()) / batch["mask"].sum()
 
 
 def _log(rate: Tensor) -> Tensor:
@@ -179,6 +212,7 @@ def label_axes(config: JointConfig, aliases: Mapping[str, str]) -> dict[str, tup
         "spans.token_scores.weight": (0, scores),
         "spans.token_scores.bias": (0, scores),
         "spans.width_score": (1, types),
+        "spans.hint": (0, [*types, *EXTRA_SLOTS]),
         "pairs.kind.weight": (0, types),
         "pairs.relation.weight": (0, relations),
         "pairs.relation.bias": (0, relations),

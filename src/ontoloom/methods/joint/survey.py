@@ -1,4 +1,4 @@
-"""Derives a `joint` model's labels and limits from its training data."""
+"""Derives a `joint` model's labels, limits and rules for names from its training data."""
 
 import re
 from collections import Counter
@@ -7,48 +7,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontoloom.core.document import Document
-from ontoloom.core.edges import symmetric_relations
 from ontoloom.core.names import name_key
+from ontoloom.methods.common.mentions import FIRST, LAST, mention_table
+from ontoloom.methods.common.survey import survey_facts
 from ontoloom.methods.joint.config import JointConfig
-from ontoloom.methods.joint.examples import mention_table
-from ontoloom.methods.joint.features import ENTITY, FIRST, LAST
 from ontoloom.methods.joint.grouping import Mention, bracketed
 from ontoloom.runtime.tokens import Tokens
-from ontoloom.runtime.windows import are_lone_sentences, window_size
 
 _MIN_WIDTH, _MAX_WIDTH = 12, 48
 _PEOPLE = re.compile(r"per|pers|peop|people|person|persons", re.IGNORECASE)
 
 
 def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_window: int) -> JointConfig:
-    entity_types = tuple(sorted({e.type for d in documents for e in d.entities or () if e.mentions}))
-    triples, widths, reaches, overlaps = set(), [], [0], 0
+    facts = survey_facts(documents, tokenised, max_window)
+    widths, overlaps = [], 0
     for document, tokens in zip(documents, tokenised, strict=True):
-        entities = document.entities or []
-        table = mention_table(tokens, entities, entity_types)
+        table = mention_table(tokens, document.entities or (), facts["entity_types"])
         spans = np.unique(table[:, [FIRST, LAST]], axis=0)
         widths += (spans[:, 1] - spans[:, 0] + 1).tolist()
         overlaps += int((spans[1:, 0] <= spans[:-1, 1]).sum())
-        for relation in document.relations or ():
-            heads, tails = (
-                tokens.sentences[table[table[:, ENTITY] == e, FIRST]] for e in (relation.head, relation.tail)
-            )
-            if len(heads) and len(tails):
-                triples.add((entities[relation.head].type, relation.type, entities[relation.tail].type))
-                reaches.append(int(np.abs(heads[:, None] - tails).min()))
-    relations = tuple(sorted({relation for _, relation, _ in triples}))
     return JointConfig(
-        entity_types=entity_types,
-        relations=relations,
-        symmetric=tuple(sorted(symmetric_relations(documents) & set(relations))),
-        triples=tuple(sorted(triples)),
-        window=window_size(tokenised, max_window),
+        **facts,
         width=int(np.clip(np.quantile(widths or [0], 0.999), _MIN_WIDTH, _MAX_WIDTH)),
-        reach=int(np.quantile(reaches, 0.995, method="higher")),
         nested=overlaps > 0.01 * len(widths),
-        short_forms=_short_forms(documents, entity_types),
+        short_forms=_short_forms(documents, facts["entity_types"]),
         glossed=_glossed(documents),
-        by_sentence=are_lone_sentences(tokenised) and bool(np.mean(np.array(reaches) > 0) <= 0.03),
     )
 
 

@@ -1,0 +1,1 @@
+"""Readers of knowledge graphs and vocabularies."""

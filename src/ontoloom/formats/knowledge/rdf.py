@@ -1,0 +1,114 @@
+"""RDF in any syntax, with the labels, synonyms, types and parents of OWL, SKOS and OBO. Nothing is fetched."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+import pyoxigraph
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
+
+from ontoloom.core.errors import InputError
+from ontoloom.formats.knowledge.claims import (
+    IGNORED,
+    LISTED,
+    NAME,
+    NOTHING,
+    OTHER_ID,
+    PARENT,
+    SYNONYM,
+    TYPE,
+    Claim,
+    Term,
+)
+
+_RDF, _RDFS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2000/01/rdf-schema#"
+_OWL, _SKOS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2004/02/skos/core#"
+_OBO_IN_OWL, _SCHEMA = "http://www.geneontology.org/formats/oboInOwl#", ("http://schema.org/", "https://schema.org/")
+_MEANINGS = {
+    **dict.fromkeys([_RDFS + "label", _SKOS + "prefLabel", "http://xmlns.com/foaf/0.1/name"], NAME),
+    **dict.fromkeys([_SKOS + "altLabel", _SKOS + "hiddenLabel"], SYNONYM),
+    **dict.fromkeys([_OBO_IN_OWL + "hasExactSynonym", _OBO_IN_OWL + "hasRelatedSynonym"], SYNONYM),
+    **{schema + "name": NAME for schema in _SCHEMA},
+    **{schema + "alternateName": SYNONYM for schema in _SCHEMA},
+    **dict.fromkeys([_OBO_IN_OWL + "hasAlternativeId", _OWL + "sameAs", _SKOS + "exactMatch"], OTHER_ID),
+    **dict.fromkeys([_RDFS + "subClassOf", _SKOS + "broader"], PARENT),
+    **dict.fromkeys([_RDF + "type", "http://www.wikidata.org/prop/direct/P31"], TYPE),
+}
+# These describe a file or its terms, not the world.
+_ABOUT_TERMS = (_RDF, _RDFS, _OWL, _SKOS, _OBO_IN_OWL, "http://purl.org/dc/", "http://purl.obolibrary.org/obo/IAO_")
+_ENTRIES = (_OWL + "Class", _RDFS + "Class", _SKOS + "Concept")
+_INDIVIDUALS = (_OWL + "NamedIndividual", _OWL + "Thing", _RDFS + "Resource")
+_OBO_ID = re.compile(r"http://purl\.obolibrary\.org/obo/([A-Za-z]+)_(\w+)")
+# A longer value is a description, and no text will name it.
+_MAX_VALUE_CHARACTERS = 200
+
+
+class _Feed(io.RawIOBase):
+    """Hands the parser lines as UTF-8. With `singly`, it is at `line` when it fails."""
+
+    def __init__(self, lines: Iterable[str], singly: bool) -> None:
+        self._lines, self._singly, self._rest, self.line = iter(lines), singly, io.BytesIO(), 0
+
+    def read(self, size: int = -1) -> bytes:
+        if not (chunk := self._rest.read(size)):
+            lines = [line for _, line in zip(range(1 if self._singly else 500), self._lines, strict=False)]
+            self.line += len(lines)
+            self._rest = io.BytesIO("".join(lines).encode())
+            chunk = self._rest.read(size)
+        return chunk
+
+
+def read(path: Path, text: io.TextIOBase, syntax: RdfFormat) -> Iterator[Claim]:
+    def parse(feed: _Feed) -> Iterator[Quad]:
+        return pyoxigraph.parse(feed, syntax, base_iri=f"file:///{quote(path.name, errors='replace')}")  # type: ignore[arg-type]
+
+    try:
+        yield from _claims(parse(_Feed(text, singly=False)))
+    except SyntaxError as error:
+        if not (line := error.lineno):
+            text.seek(0)
+            feed = _Feed(text, singly=True)
+            with suppress(SyntaxError):
+                for _ in parse(feed):
+                    pass
+            line = feed.line
+        if "LoadDocumentCallback" in error.msg:
+            raise InputError(
+                f"{path}, line {line}: its @context is a link, and is never fetched. Paste it in."
+            ) from error
+        reason = re.sub(r"^Parser error .*?: ", "", error.msg)[:200]
+        raise InputError(f"{path}, line {line}: not valid {syntax.name} ({reason}). Correct it there.") from error
+
+
+def _claims(quads: Iterable[Quad]) -> Iterator[Claim]:
+    relation = cache(lambda iri: _MEANINGS.get(iri) or (None if iri.startswith(_ABOUT_TERMS) else _thing(iri)))
+    for quad in quads:
+        subject, predicate, value = quad.subject, quad.predicate.value, quad.object
+        # A blank node is part of an axiom or a list, and has no id to link to.
+        if not isinstance(subject, NamedNode):
+            continue
+        head, meaning = _thing(subject.value), relation(predicate)
+        if isinstance(value, Literal):
+            if predicate == _OWL + "deprecated" and value.value in ("true", "1"):
+                yield head, IGNORED, NOTHING
+            elif meaning and (text := value.value.strip()) and (not meaning.id or len(text) <= _MAX_VALUE_CHARACTERS):
+                is_foreign = meaning is NAME and not (value.language or "en").startswith("en")
+                yield head, SYNONYM if is_foreign else meaning, Term(text)
+        elif not isinstance(value, NamedNode):
+            continue
+        elif value.value.startswith(_ABOUT_TERMS[:5]):
+            if meaning is TYPE and value.value not in _INDIVIDUALS:
+                yield head, LISTED if value.value in _ENTRIES else IGNORED, NOTHING
+        elif predicate == _SKOS + "narrower":
+            yield _thing(value.value), PARENT, head
+        elif meaning:
+            yield head, meaning, _thing(value.value)
+
+
+def _thing(iri: str) -> Term:
+    """An ontology has the same ids as OWL that it has as OBO."""
+    return Term(id=f"{obo[1]}:{obo[2]}" if (obo := _OBO_ID.fullmatch(iri)) else iri)

@@ -1,0 +1,1 @@
+"""The user's knowledge graph: its name index, sentence trees, and linking."""

@@ -1,0 +1,112 @@
+"""Builds the index of some files once, and keeps it until one of them changes."""
+
+import dataclasses
+import hashlib
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import platformdirs
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+
+from ontoloom.core.errors import InputError
+from ontoloom.core.files import replacing
+from ontoloom.core.version import __version__
+from ontoloom.formats.knowledge.claims import Claim
+from ontoloom.knowledge.concepts import gather
+from ontoloom.knowledge.index import Index
+
+log = logging.getLogger(__name__)
+
+INDEX_VERSION = 1
+"""Raised whenever the same files would give another index."""
+
+_SQLITE = b"SQLite format 3\0"
+
+
+def digest_of(paths: Sequence[Path]) -> str:
+    """By content: a copied or restored file keeps its date."""
+    from ontoloom.formats.knowledge.reading import MAX_BYTES
+
+    digest = hashlib.sha256(f"{__version__} {INDEX_VERSION}".encode())
+    for path in paths:
+        if not path.is_file():
+            raise InputError(f"{path}: no such file. Name the file of a knowledge graph or a vocabulary.")
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path}: larger than {MAX_BYTES >> 20} MB. Split it into smaller files.")
+        try:
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}. Check the file's permissions.") from error
+    return digest.hexdigest()
+
+
+def open_index(paths: Sequence[Path], digest: str) -> Index:
+    folder = Path(os.environ.get("ONTOLOOM_CACHE") or platformdirs.user_cache_dir("ontoloom")) / "knowledge"
+    # Named by the paths, so that the index of an edited file replaces the old one.
+    name = hashlib.sha256(b"\0".join(os.fsencode(path.resolve()) for path in paths)).hexdigest()[:32]
+    cached = folder / f"{name}.safetensors"
+    try:
+        with safe_open(cached, "numpy") as file:
+            if file.metadata()["digest"] == digest:
+                return _assembled(Index, "", file)
+    except (OSError, SafetensorError):
+        pass
+    log.info("Indexing %s.", ", ".join(map(str, paths)))
+    index = Index.of(gather(map(_claims, paths)))
+    try:
+        # The index holds the user's whole graph.
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        parts = dict(_parts(index, ""))
+        arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
+        others = {name: msgspec.json.encode(part).decode() for name, part in parts.items() if name not in arrays}
+        with replacing(cached) as draft:
+            save_file(arrays, draft, others | {"digest": digest})
+    except (OSError, SafetensorError) as error:
+        log.warning("The index cannot be kept, and will be built again (%s). Set ONTOLOOM_CACHE to a folder.", error)
+    return index
+
+
+def _claims(path: Path) -> Iterator[Claim]:
+    from ontoloom.formats.knowledge.reading import read_claims
+    from ontoloom.graph.store import Graph
+
+    with path.open("rb") as file:
+        is_graph = file.read(len(_SQLITE)) == _SQLITE
+    if is_graph:
+        with Graph(path) as graph:
+            yield from _not_empty(path, graph.claims())
+    else:
+        yield from _not_empty(path, read_claims(path))
+
+
+def _not_empty(path: Path, claims: Iterator[Claim]) -> Iterator[Claim]:
+    if (first := next(claims, None)) is None:
+        raise InputError(f"{path}: it holds no names or facts. Check that it is the right file.")
+    yield first
+    yield from claims
+
+
+def _parts(record: Any, prefix: str) -> Iterator[tuple[str, Any]]:
+    for field in dataclasses.fields(record):
+        value = getattr(record, field.name)
+        if dataclasses.is_dataclass(value):
+            yield from _parts(value, f"{prefix}{field.name}.")
+        else:
+            yield prefix + field.name, value
+
+
+def _assembled(kind: Any, prefix: str, file: Any) -> Any:
+    def part(name: str, kind: Any) -> Any:
+        if dataclasses.is_dataclass(kind):
+            return _assembled(kind, f"{name}.", file)
+        return msgspec.json.decode(notes[name], type=kind) if name in notes else file.get_tensor(name)
+
+    notes = file.metadata()
+    return kind(*(part(prefix + field.name, field.type) for field in dataclasses.fields(kind)))
