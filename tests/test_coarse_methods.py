@@ -174,10 +174,11 @@ def test_dropout_drops_a_tenth_and_keeps_the_mean():
 def test_a_narrowed_encoder_computes_nearly_the_same():
     encoder = load_encoder(DEFAULT_ENCODER, layers=1)
     texts = [document.text for document in make_corpus(120)]
-    *samples, other = (encoder.vocabulary.encoder_inputs([encoder.vocabulary.tokenizer(text)]) for text in texts)
+    *samples, other = map(encoder.vocabulary.tokenizer, texts)
+    vectors = torch.from_numpy(encoder.vocabulary.encoder_inputs([other])["vectors"])
 
     def states():
-        return encoder.layers.eval()(inputs_embeds=torch.from_numpy(other["vectors"]))[0].detach().numpy()
+        return encoder.layers.eval()(inputs_embeds=vectors)[0].detach().numpy()
 
     before = states()
     assert narrowed(encoder, 512, samples).source.config["intermediate_size"] == 512

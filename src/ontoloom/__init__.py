@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ontoloom.jobs.build import build
     from ontoloom.jobs.evaluate import evaluate
     from ontoloom.jobs.schema import find_schema
+    from ontoloom.jobs.subgraph import subgraph
     from ontoloom.jobs.train import train
     from ontoloom.knowledge.graph import KnowledgeGraph
     from ontoloom.models.model import load
@@ -30,6 +31,7 @@ __all__ = [
     "find_schema",
     "load",
     "read",
+    "subgraph",
     "train",
 ]
 
@@ -45,6 +47,7 @@ _MODULES = {
     "find_schema": "jobs.schema",
     "load": "models.model",
     "read": "formats.reading",
+    "subgraph": "jobs.subgraph",
     "train": "jobs.train",
 }
 

@@ -6,11 +6,19 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli import build, convert, evaluate, extract, schema, train
+from ontoloom.cli import build, convert, evaluate, extract, schema, subgraph, train
 from ontoloom.core.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (build.build, schema.schema, extract.extract, train.train, evaluate.evaluate, convert.convert):
+for command in (
+    build.build,
+    schema.schema,
+    extract.extract,
+    train.train,
+    evaluate.evaluate,
+    convert.convert,
+    subgraph.subgraph,
+):
     app.command()(command)
 
 

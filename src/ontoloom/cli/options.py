@@ -7,6 +7,9 @@ import typer
 
 # Not checked here: one unreadable input must not keep the others from being processed.
 Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", readable=False, help="Files or folders to read.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a training setting, such as epochs=5.")
+]
 Data = Annotated[list[Path], typer.Argument(metavar="DATA...", readable=False, help="Labelled files or folders.")]
 ModelName = Annotated[
     str,
@@ -21,3 +24,7 @@ GivenEntities = Annotated[
     bool, typer.Option("--given-entities", help="Keep the input's entities, and classify the pairs among them.")
 ]
 OutputFile = Annotated[Path | None, typer.Option("-o", "--output", help="Write here, not to standard output.")]
+
+
+def settings_of(assignments: list[str] | None) -> dict[str, str]:
+    return dict(assignment.partition("=")[::2] for assignment in assignments or ())

@@ -62,9 +62,22 @@ class Terminal(logging.Handler):
 
     @contextmanager
     def training_bar(self) -> Iterator[Callable[[int, int], None]]:
-        with self._progress("Training", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "left") as progress:
-            task = progress.add_task("", total=None)
-            yield lambda done, total: progress.update(task, completed=done, total=total)
+        """It shows only while a network trains, which a job may do several times or never."""
+        progress = self._progress("Training", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "left")
+        task = progress.add_task("", total=None)
+
+        def on_step(done: int, total: int) -> None:
+            if not progress.live.is_started:
+                progress.reset(task, completed=done)
+                progress.start()
+            progress.update(task, completed=done, total=total)
+            if done == total:
+                progress.live.stop()
+
+        try:
+            yield on_step
+        finally:
+            progress.live.stop()
 
 
 @contextmanager

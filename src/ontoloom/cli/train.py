@@ -3,11 +3,14 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import Data, KnowledgeFiles
+from ontoloom.cli.options import KnowledgeFiles, Settings, settings_of
 
 
 def train(
-    data: Data,
+    data: Annotated[
+        list[Path],
+        typer.Argument(metavar="DATA...", readable=False, help="Files or folders: labelled, or with --kg, raw text."),
+    ],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write the model to.")],
     dev: Annotated[
         Path | None,
@@ -26,12 +29,9 @@ def train(
         typer.Option(metavar="NAME", help="Start from this BERT-family encoder, on Hugging Face or in a folder."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Override a setting, such as epochs=5."),
-    ] = None,
+    settings: Settings = None,
 ) -> None:
-    """Train a model on labelled documents. Run it again to resume after an interruption."""
+    """Train a model on labelled documents, or on raw text and your facts. Run it again to resume."""
     from ontoloom.cli.terminal import running
     from ontoloom.jobs.train import train
 
@@ -45,7 +45,7 @@ def train(
             method=method,
             encoder=encoder,
             seed=seed,
-            settings=dict(setting.partition("=")[::2] for setting in settings or ()),
+            settings=settings_of(settings),
             on_error=terminal.on_error,
             on_step=on_step,
         )

@@ -18,10 +18,10 @@ MAX_FILE_BYTES = 512 * 2**20
 MAX_YAML_CHARACTERS = 5_000_000
 
 
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > limit:
-            raise InputError(f"{path}: larger than {limit >> 20} MB. Split it into smaller files.")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: larger than {MAX_FILE_BYTES >> 20} MB. Split it into smaller files.")
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error

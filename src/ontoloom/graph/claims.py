@@ -3,8 +3,10 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 
-from ontoloom.core.document import Document
-from ontoloom.formats.knowledge.claims import SYNONYM, Claim, Term
+from msgspec.structs import replace
+
+from ontoloom.core.document import Document, Entity
+from ontoloom.formats.knowledge.claims import SYNONYM, Claim, Keep, Term
 from ontoloom.graph.merging import aliases, entity_key
 
 
@@ -23,3 +25,25 @@ def claims_of(database: sqlite3.Connection, documents: Iterable[Document]) -> It
         yield terms[head], Term(relation), terms[tail]
         if symmetric:
             yield terms[tail], Term(relation), terms[head]
+
+
+def with_kept_facts(database: sqlite3.Connection, documents: Iterable[Document], keep: Keep) -> Iterator[Document]:
+    """The documents that state such a fact, with just those facts and their ends."""
+
+    def term(entity: Entity) -> Term:
+        return Term(*database.execute(_ENTITY, (entity.type, entity_key(entity))).fetchone())
+
+    for document in documents:
+        entities = document.entities or []
+        kept = [
+            r for r in document.relations or () if keep((term(entities[r.head]), Term(r.type), term(entities[r.tail])))
+        ]
+        if ends := sorted({end for relation in kept for end in (relation.head, relation.tail)}):
+            relations = [replace(r, head=ends.index(r.head), tail=ends.index(r.tail)) for r in kept]
+            yield replace(document.unlabelled(), entities=[entities[end] for end in ends], relations=relations)
+
+
+_ENTITY = """
+SELECT name, e.type, coalesce(id, '') FROM entity_keys AS k JOIN entities AS e USING (entity)
+WHERE k.type = ? AND key = ?
+"""

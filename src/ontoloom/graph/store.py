@@ -14,8 +14,8 @@ from ontoloom.core.document import Document, Entity, Span, Status, Triple
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import PathLike
 from ontoloom.core.schema import EXAMPLES, EntityType, RelationType, Schema, as_example
-from ontoloom.formats.knowledge.claims import Claim
-from ontoloom.graph.claims import claims_of
+from ontoloom.formats.knowledge.claims import Claim, Keep
+from ontoloom.graph.claims import claims_of, with_kept_facts
 from ontoloom.graph.merging import alias_keys, derive, entity_key
 from ontoloom.graph.records import Counts, Fact, Node, Quote, Statement
 
@@ -128,8 +128,10 @@ class Graph:
         tables = Counts.__struct_fields__
         return Counts(*(self._database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables))
 
-    def documents(self) -> Iterator[Document]:
-        for (line,) in self._database.execute("SELECT line FROM documents ORDER BY document"):
+    def documents(self, model: str | None = None) -> Iterator[Document]:
+        """All, or those that one model read."""
+        query = "SELECT line FROM documents WHERE coalesce(model = ?, 1) ORDER BY document"
+        for (line,) in self._database.execute(query, (model,)):
             yield msgspec.json.decode(line, type=Document)
 
     def entities(self, *, type: str | None = None, limit: int | None = None) -> Iterator[Node]:
@@ -156,6 +158,12 @@ class Graph:
         """The graph as a knowledge graph for other texts."""
         with self._explaining():
             yield from claims_of(self._database, self.documents())
+
+    def copy_facts(self, path: Path, keep: Keep) -> None:
+        """Make a graph of the facts whose claims are to be kept, with the documents that state them."""
+        with self._explaining(), Graph(path, create=True) as part:
+            for (model,) in self._database.execute("SELECT DISTINCT model FROM documents").fetchall():
+                part.add(with_kept_facts(self._database, self.documents(model), keep), model=model)
 
     def support(self) -> dict[Triple, list[float]]:
         """Per relation type, the scores of its facts."""

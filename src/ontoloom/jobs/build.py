@@ -2,16 +2,21 @@
 
 import glob
 import logging
+import os
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
-from ontoloom.core.errors import OntoloomError, UsageError
+from ontoloom.core.errors import InputError, OntoloomError, UsageError
 from ontoloom.core.files import PathLike
 from ontoloom.core.schema import Schema
 from ontoloom.formats.reading import OnError, Source
 from ontoloom.graph.store import Graph
 from ontoloom.jobs.extract import Watch, extraction
+from ontoloom.jobs.new_facts import write_new_facts
 from ontoloom.jobs.schema import graph_schema, save_schema, with_edits
-from ontoloom.knowledge.graph import Knowledge
+from ontoloom.jobs.train import train
+from ontoloom.knowledge.graph import Knowledge, opened
 from ontoloom.models.model import Model
 from ontoloom.report.page import write_report
 from ontoloom.report.templates import check_replaceable
@@ -25,24 +30,49 @@ def build(
     model: Model | PathLike = "general",
     schema: Schema | PathLike | None = None,
     kg: Knowledge = None,
+    learn: bool = False,
+    settings: Mapping[str, Any] | None = None,
     on_error: OnError | None = None,
+    on_step: Callable[[int, int], None] | None = None,
     watch: Watch = iter,
 ) -> Graph:
-    """Add the documents' facts to the graph at `output`, write its schema and report, and return it open."""
+    """Add the documents' facts to the graph at `output`, write its schema and report, and return it open.
+
+    If `kg` has facts, a table of those that it lacks is written too. With `learn`, a model is first trained on the
+    documents and those facts, starting from `model`; `settings` and `on_step` are as for `train`.
+    """
     path = Path(output)
-    if path.is_dir() or path.suffix.lower() == ".html":
+    if path.is_dir() or path.suffix.lower() in (".html", ".model"):
         raise UsageError(f"{path} cannot be the graph's file. Name a file such as graph.db.")
-    report, schema_path = path.with_suffix(".html"), path.with_suffix(".schema.yaml")
+    report, schema_path, folder = (path.with_suffix(suffix) for suffix in (".html", ".schema.yaml", ".model"))
     check_replaceable(report, "Give the graph another name")
     # The outputs, and the schema being used, may lie in a folder that is being read.
-    own = [
+    own: list[PathLike] = [
         path,
         path.with_name(path.name + "-journal"),
         report,
         *path.parent.glob(glob.escape(path.stem) + ".schema*.yaml"),
     ]
     own += [] if schema is None or isinstance(schema, Schema) else [Path(schema)]
-    run = extraction(sources, model=model, schema=schema, kg=kg, on_error=on_error, skip=own, watch=watch)
+    own += [folder, f"{folder}.partial", *path.parent.glob(glob.escape(path.stem) + ".new*.csv")]
+    if settings and not learn:
+        raise UsageError("Settings are for training. Add --learn, or leave them out.")
+    known = opened(kg)
+    if learn:
+        if known is None:
+            raise UsageError("--learn needs facts to learn from. Name a table of them with --kg.")
+        if isinstance(model, Model):
+            raise UsageError("Learning starts from a model's files. Give its name or folder, not the loaded model.")
+        # Both passes read the documents, and meet the same faults.
+        sources = tuple(source if isinstance(source, str | os.PathLike) else list(source) for source in sources)
+        on_error = on_error and _once(on_error)
+        schema = schema if schema is None or isinstance(schema, Schema) else Schema.load(schema)
+        model = train(
+            *sources, output=folder, kg=known, start=model, method="joint", settings=settings,
+            on_error=on_error, on_step=on_step, skip=own,
+        )  # fmt: skip
+        log.info("Model:  %s", folder)
+    run = extraction(sources, model=model, schema=schema, kg=known, on_error=on_error, skip=own, watch=watch)
     if reason := run.model.why_no_facts:
         raise OntoloomError(f"{run.model.name} gives relation types, but no facts for a graph: {reason}.")
 
@@ -53,6 +83,8 @@ def build(
         found = graph.schema() if run.schema else graph_schema(graph, run.model)
         schema_path = save_schema(with_edits(found, run.schema) if run.schema else found, schema_path)
         write_report(graph, found, report)
+        if known and known.index.signatures:
+            write_new_facts(graph, known.index, path.with_suffix(".new.csv"))
     except BaseException:
         graph.close()
         raise
@@ -67,3 +99,14 @@ def build(
     log.info("Schema: %s", schema_path)
     log.info("Report: %s", report)
     return graph
+
+
+def _once(on_error: OnError) -> OnError:
+    told = set[str]()
+
+    def tell(error: InputError) -> None:
+        if str(error) not in told:
+            told.add(str(error))
+            on_error(error)
+
+    return tell

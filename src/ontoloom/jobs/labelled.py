@@ -1,6 +1,6 @@
 """Reading labelled data, for training and for scoring."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ontoloom.core.document import Document, with_complete
 from ontoloom.core.edges import with_complete_edges
 from ontoloom.core.errors import NothingRead
+from ontoloom.core.files import PathLike
 from ontoloom.formats.reading import OnError, Source, read
 
 
@@ -18,11 +19,14 @@ class DataSets:
     sets: Sequence[Sequence[Document]]
 
     @classmethod
-    def read(cls, sources: Iterable[Source], on_error: OnError | None) -> "DataSets":
-        data = cls([list(read(source, on_error=on_error)) for source in sources])
-        if not len(data):
+    def read(cls, sources: Iterable[Source], on_error: OnError | None, skip: Collection[PathLike] = ()) -> "DataSets":
+        return cls.of([list(read(source, on_error=on_error, skip=skip)) for source in sources])
+
+    @classmethod
+    def of(cls, sets: Sequence[Sequence[Document]]) -> "DataSets":
+        if not any(sets):
             raise NothingRead("No labelled document could be read.")
-        return data
+        return cls(sets)
 
     def __len__(self) -> int:
         return sum(map(len, self.sets))
@@ -40,5 +44,6 @@ class DataSets:
 
 
 def _asserted(document: Document) -> Document:
-    """A text that denies a relation, or only asks about it, does not state it."""
-    return replace(document, relations=document.relations and [r for r in document.relations if r.stance == "asserted"])
+    """A text that denies a relation, or only asks about it, does not state it. A label is sure, whatever its score."""
+    stated = [replace(r, score=None) for r in document.relations or () if r.stance == "asserted"]
+    return replace(document, relations=document.relations and stated)

@@ -1,8 +1,10 @@
 """The abbreviations that a text defines, as in "acute renal failure (ARF)" (Schwartz and Hearst 2003)."""
 
 import re
+from itertools import chain
 
 from ontoloom.core.document import Span
+from ontoloom.knowledge.names import Found
 
 _BRACKETED = re.compile(r"\s*[(\[]\s*([^\W_][\w/+-]{1,9})\s*[)\],;]")
 _WORD = re.compile(r"[^\W_]+")
@@ -35,3 +37,19 @@ def _long_form(short: str, clause: str) -> int | None:
         if word[0].lower().startswith(letters[0]) and all(letter in remaining for letter in letters):
             return word.start()
     return None
+
+
+def with_abbreviations(text: str, found: list[Found]) -> list[Found]:
+    """An abbreviation that the text defines means what its long form ends in, whatever else the graph lists it for."""
+    if not (defined := defined_in(text)):
+        return found
+    by_end = {match.end: match.concepts for match in found}
+    meanings = {short: by_end.get(end, ()) for short, (_, end) in defined.items()}
+    # "ARF-related" holds one, and "5-FU" is one.
+    words = chain(re.finditer(r"\w+", text), re.finditer(r"\w+(?:[/+-]\w+)+", text))
+    uses = [Found(*word.span(), meanings[word[0]]) for word in words if word[0] in meanings]
+    kept: list[Found] = []
+    for match in sorted([*uses, *found], key=lambda match: (match.start, -match.end)):
+        if not kept or kept[-1].end <= match.start:
+            kept.append(match)
+    return kept

@@ -26,6 +26,10 @@ class Lists:
     def __getitem__(self, row: int) -> Array:
         return self.values[self.offsets[row] : self.offsets[row + 1]]
 
+    def rows(self) -> Array:
+        """The row of each value."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+
 
 @dataclass(frozen=True)
 class Strings:

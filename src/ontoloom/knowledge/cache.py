@@ -17,28 +17,25 @@ from safetensors.numpy import save_file
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import replacing
 from ontoloom.core.version import __version__
-from ontoloom.formats.knowledge.claims import Claim
 from ontoloom.knowledge.concepts import gather
+from ontoloom.knowledge.files import check_exists, claims_in
 from ontoloom.knowledge.index import Index
 
 log = logging.getLogger(__name__)
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """Raised whenever the same files would give another index."""
 
-_SQLITE = b"SQLite format 3\0"
+MAX_BYTES = 2048 * 2**20
 
 
 def digest_of(paths: Sequence[Path]) -> str:
     """By content: a copied or restored file keeps its date."""
-    from ontoloom.formats.knowledge.reading import MAX_BYTES
-
     digest = hashlib.sha256(f"{__version__} {INDEX_VERSION}".encode())
     for path in paths:
-        if not path.is_file():
-            raise InputError(f"{path}: no such file. Name the file of a knowledge graph or a vocabulary.")
+        check_exists(path)
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: larger than {MAX_BYTES >> 20} MB. Split it into smaller files.")
+            raise InputError(f"{path}: larger than {MAX_BYTES >> 20} MB. Cut it down with `ontoloom subgraph`.")
         try:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -59,7 +56,7 @@ def open_index(paths: Sequence[Path], digest: str) -> Index:
     except (OSError, SafetensorError):
         pass
     log.info("Indexing %s.", ", ".join(map(str, paths)))
-    index = Index.of(gather(map(_claims, paths)))
+    index = Index.of(gather(map(claims_in, paths)))
     try:
         # The index holds the user's whole graph.
         folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -71,26 +68,6 @@ def open_index(paths: Sequence[Path], digest: str) -> Index:
     except (OSError, SafetensorError) as error:
         log.warning("The index cannot be kept, and will be built again (%s). Set ONTOLOOM_CACHE to a folder.", error)
     return index
-
-
-def _claims(path: Path) -> Iterator[Claim]:
-    from ontoloom.formats.knowledge.reading import read_claims
-    from ontoloom.graph.store import Graph
-
-    with path.open("rb") as file:
-        is_graph = file.read(len(_SQLITE)) == _SQLITE
-    if is_graph:
-        with Graph(path) as graph:
-            yield from _not_empty(path, graph.claims())
-    else:
-        yield from _not_empty(path, read_claims(path))
-
-
-def _not_empty(path: Path, claims: Iterator[Claim]) -> Iterator[Claim]:
-    if (first := next(claims, None)) is None:
-        raise InputError(f"{path}: it holds no names or facts. Check that it is the right file.")
-    yield first
-    yield from claims
 
 
 def _parts(record: Any, prefix: str) -> Iterator[tuple[str, Any]]:

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,6 +15,7 @@ import numpy as np
 from ontoloom.core.names import name_key
 from ontoloom.formats.knowledge import claims
 from ontoloom.formats.knowledge.claims import Claim, Term
+from ontoloom.knowledge.type_names import TypeNames
 from ontoloom.runtime.tokens import Array
 
 # What tables call the relations that describe a thing.
@@ -25,6 +26,7 @@ _ROLES = {
     claims.TYPE: ["type", "instance of", "category", "类别", "类型"],
 }
 _PARENT_WORDS = frozenset({"is a", "isa", "subclass of", "subclassof", "broader"})
+_ALIKE_SHARE, _ALIKE_NAMES = 0.3, 5
 
 
 class Kind(NamedTuple):
@@ -40,6 +42,7 @@ class Predicate(NamedTuple):
     """A vocabulary's links are not."""
     is_named: bool
     is_parent: bool
+    id: str = ""
 
 
 class Concept(msgspec.Struct, gc=False):
@@ -84,11 +87,10 @@ class _Claims:
 
     def add(self, file: Iterable[Claim]) -> None:
         terms, relations, links = self.terms, self.relations, self.links
-        role_of = cache(_role)
+        roles = cache(role_of)
         for head, relation, tail in file:
             number = terms.setdefault(head, len(terms))
-            # In a table with a column of types, "type" is a relation like any other.
-            if (role := role_of(relation)) and not (role is claims.TYPE and head.type):
+            if role := roles(relation, bool(head.type)):
                 self.notes.append((number, role, relation, tail))
             else:
                 predicate = relations.setdefault(relation, len(relations))
@@ -96,10 +98,16 @@ class _Claims:
         self.file_ends.append(len(terms))
 
 
-def _role(relation: Term) -> Term | None:
+def role_of(relation: Term, is_typed: bool) -> Term | None:
+    """What a relation tells of its head, if it is no link. Beside a column of types, "type" is a link like any."""
     if relation in (claims.LISTED, claims.IGNORED):
         return relation
-    return next((role for role, words in _ROLES.items() if name_key(relation.name) in words), None)
+    role = next((role for role, words in _ROLES.items() if name_key(relation.name) in words), None)
+    return None if is_typed and role is claims.TYPE else role
+
+
+def is_parent(relation: str) -> bool:
+    return name_key(relation) in _PARENT_WORDS
 
 
 def gather(files: Iterable[Iterable[Claim]]) -> Concepts:
@@ -117,28 +125,27 @@ def gather(files: Iterable[Iterable[Claim]]) -> Concepts:
         _note(owners[number], role, value)
 
     def name_of(term: Term) -> str:
-        return term.name or (term.id in by_id and by_id[term.id].name) or _last_part(term.id)
+        return term.name or (term.id in by_id and by_id[term.id].name) or last_part(term.id)
 
     kinds: dict[tuple[str, str], Kind] = {}
     typed = [(number, term.type, claims.TYPE.name) for number, term in enumerate(read.terms) if term.type]
     typed += [(number, name_of(value), word.name) for number, role, word, value in read.notes if role is claims.TYPE]
     for number, name, word in typed:
         owners[number].kinds += (kinds.setdefault((name, word), Kind(name, word)),)
-    relations = [(name_of(relation), relation.type != claims.UNNAMED) for relation in read.relations]
+    relations = [(name_of(relation), relation.type != claims.UNNAMED, relation.id) for relation in read.relations]
     links = np.array(read.links, np.int32).reshape(-1, 3)
     # By term and not by concept: a table's facts stay facts when a vocabulary beside it lists their ends.
     is_entry = np.zeros(len(owners), bool)
     is_entry[[number for number, role, _, _ in read.notes if role is claims.LISTED]] = True
     predicates = [
-        Predicate(name, is_fact and not is_parent, is_named, is_parent)
-        for name, is_named in relations
-        for is_parent in [name_key(name) in _PARENT_WORDS]
+        Predicate(name, is_fact and not is_parent(name), is_named, is_parent(name), identifier)
+        for name, is_named, identifier in relations
         for is_fact in (True, False)
     ]
     links[:, 1] = 2 * links[:, 1] + is_entry[links[:, 0]]
     del read, typed
     for concept in by_id.values():
-        concept.name = concept.name or min(concept.synonyms or [_last_part(concept.id)])
+        concept.name = concept.name or min(concept.synonyms or [last_part(concept.id)])
     return _numbered(_merged(owners, by_id), predicates, links)
 
 
@@ -151,7 +158,7 @@ def _note(concept: Concept, role: Term, value: Term) -> None:
     concept.ignored |= role is claims.IGNORED
 
 
-def _last_part(identifier: str) -> str:
+def last_part(identifier: str) -> str:
     """A thing without a label goes by the end of its address."""
     return unquote(re.split(r"[/#]", identifier.rstrip("/#"))[-1]).replace("_", " ").strip() or identifier
 
@@ -165,11 +172,13 @@ def _merged(owners: Sequence[Concept], by_id: dict[str, Concept]) -> list[Concep
         for key in nameless.intersection(map(name_key, [concept.name, *(concept.synonyms or ())])):
             namesakes[key] += [] if concept.ignored else [concept]
 
+    alike = _alike_types([(owners[at], namesakes.get(key, ())) for at, key in keys.items()] if by_id else [])
     merged = list(owners)
     # Entries and typed things first, so that the others can join them.
     for at in sorted(keys, key=lambda at: (not owners[at].listed, not owners[at].kinds)):
         concept = owners[at]
         key, types = keys[at], {name_key(kind.name) for kind in concept.kinds}
+        types.update(*(alike.get(kind.name, ()) for kind in concept.kinds))
         fitting = [c for c in namesakes[key] if not (types and c.kinds) or types & {name_key(k.name) for k in c.kinds}]
         fitting = [c for c in fitting if name_key(c.name) == key] or fitting if len(fitting) > 1 else fitting
         if same := by_id.get(concept.name) or (len(fitting) == 1 and fitting[0]):
@@ -182,6 +191,20 @@ def _merged(owners: Sequence[Concept], by_id: dict[str, Concept]) -> list[Concep
             for own in {key, *map(name_key, concept.synonyms or ())}:
                 namesakes[own].append(concept)
     return merged
+
+
+def _alike_types(named: Sequence[tuple[Concept, Sequence[Concept]]]) -> dict[str, set[str]]:
+    """What a vocabulary calls a sheet's types. Most of its "Side effects" may be listed there, as "Diseases"."""
+    totals, met = Counter[str](), Counter[tuple[str, str]]()
+    for concept, namesakes in named:
+        for kind in concept.kinds:
+            totals[kind.name] += 1
+            met.update({(kind.name, other.name) for entry in namesakes for other in entry.kinds})
+    alike: dict[str, set[str]] = defaultdict(set)
+    for (own, other), count in met.items():
+        if TypeNames({own: own}).own(other) or count >= max(_ALIKE_SHARE * totals[own], _ALIKE_NAMES):
+            alike[own].add(name_key(other))
+    return alike
 
 
 def _numbered(owners: Sequence[Concept], predicates: Sequence[Predicate], links: Array) -> Concepts:

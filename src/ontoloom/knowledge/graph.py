@@ -50,6 +50,11 @@ class KnowledgeGraph:
         return len(self.index.labels)
 
     @property
+    def name(self) -> str:
+        """That of its files, without their folders."""
+        return ", ".join(path.name for path in self.paths)
+
+    @property
     def types(self) -> list[str]:
         return list(dict.fromkeys(kind.name for kind in self.index.kinds))
 

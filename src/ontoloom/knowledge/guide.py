@@ -1,6 +1,5 @@
 """What a knowledge graph tells an encoder about a text: the names in it, their types, and their branches."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ontoloom.core.document import Triple
-from ontoloom.knowledge.abbreviations import defined_in
+from ontoloom.knowledge.abbreviations import with_abbreviations
 from ontoloom.knowledge.index import Index
-from ontoloom.knowledge.names import Found
 from ontoloom.runtime.tokens import Array, Tokenizer, Tokens
 
 _MAX_BRANCH_TOKENS = 16
@@ -46,7 +44,7 @@ class Guide:
 
     def hits(self, text: str, tokens: Tokens) -> list[Hit]:
         """A fact between two things that the text names is never a branch, or a network would learn to copy it."""
-        found = _with_abbreviations(text, self.index.names.find(text))
+        found = with_abbreviations(text, self.index.names.find(text))
         named = {concept for match in found for concept in match.concepts}
         found = [
             match._replace(concepts=concepts[:_MAX_MEANINGS])
@@ -98,19 +96,3 @@ def hits_within(hits: Sequence[Hit], offset: int, length: int) -> list[Hit]:
 @lru_cache(maxsize=2**14)
 def _token_ids(tokenizer: Tokenizer, text: str) -> Array:
     return tokenizer(text[: 20 * _MAX_BRANCH_TOKENS]).ids
-
-
-def _with_abbreviations(text: str, found: list[Found]) -> list[Found]:
-    """An abbreviation that the text defines means what its long form ends in, whatever else the graph lists it for."""
-    if not (defined := defined_in(text)):
-        return found
-    by_end = {match.end: match.concepts for match in found}
-    meanings = {short: by_end.get(end, ()) for short, (_, end) in defined.items()}
-    # "ARF-related" holds one, and "5-FU" is one.
-    words = chain(re.finditer(r"\w+", text), re.finditer(r"\w+(?:[/+-]\w+)+", text))
-    uses = [Found(*word.span(), meanings[word[0]]) for word in words if word[0] in meanings]
-    kept: list[Found] = []
-    for match in sorted([*uses, *found], key=lambda match: (match.start, -match.end)):
-        if not kept or kept[-1].end <= match.start:
-            kept.append(match)
-    return kept

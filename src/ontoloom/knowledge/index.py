@@ -78,6 +78,11 @@ class Index:
     def links_of(self, concept: int) -> Iterator[tuple[Predicate, int]]:
         return ((self.predicates[predicate], int(tail)) for predicate, tail in self.links[concept])
 
+    def facts(self) -> Array:
+        """Rows of head, predicate and tail."""
+        is_fact = np.array([predicate.is_fact for predicate in self.predicates], bool)[self.links.values[:, 0]]
+        return np.column_stack([self.links.rows()[is_fact], self.links.values[is_fact]])
+
     def tails_of(self, concept: int) -> set[int]:
         return set(self.links[concept][:, 1].tolist())
 

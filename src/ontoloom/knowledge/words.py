@@ -23,6 +23,8 @@ _INVERTED = re.compile(r",\s+")
 _MAX_INVERTED_PARTS = 4
 _MAX_ABBREVIATION = 5
 
+MINOR_WORDS = frozenset(WORD.findall("a an and as at by for from has have in is of on the to was with"))
+
 STEP = np.uint64(0x9E3779B97F4A7C15)
 """The key of several words is that of all but the last, times this, plus that of the last."""
 

@@ -1,14 +1,27 @@
 """The README that is generated for each model."""
 
+from collections.abc import Mapping
+
 from ontoloom.methods.coarse.config import Seq2seqConfig
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.rkbert.config import PARTS, RkbertConfig
 from ontoloom.models.folder import Manifest
 
+_SUPPORT = {
+    "in_graph": "Facts in the graph",
+    "in_texts": "With both ends in a passage",
+    "passages": "Passages",
+    "held_out": "Held out",
+    "support": "Support",
+    "precision": "Precision",
+    "recall": "Recall",
+}
+
 
 def model_card(name: str, manifest: Manifest) -> str:
     config, training = manifest.config, dict(manifest.training)
     scores = training.pop("dev_scores", {})
+    support = training.pop("relations", {})
     names = list(next(iter(scores.values()), ()))
     settings: dict[str, object] = {"method": manifest.method}
     if manifest.encoder:
@@ -48,6 +61,7 @@ def model_card(name: str, manifest: Manifest) -> str:
         "",
         f"**Relations:** {'; '.join(relations) or 'none'}.",
         "",
+        *(_support(support) if support else ()),
         "## Scores on dev",
         "",
         "The checkpoint and the thresholds were chosen on these documents, so expect a little less elsewhere.",
@@ -63,3 +77,17 @@ def model_card(name: str, manifest: Manifest) -> str:
         *(f"| {key} | {value} |" for key, value in settings.items()),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _support(relations: Mapping[str, Mapping[str, object]]) -> list[str]:
+    return [
+        "## What the knowledge graph taught",
+        "",
+        "Precision and recall are percentages on dev. Where that is the graph's held-out facts, they are rough",
+        "estimates, as are the scores below. A relation with under five there has none.",
+        "",
+        f"| Relation | {' | '.join(_SUPPORT.values())} |",
+        "|---" * (len(_SUPPORT) + 1) + "|",
+        *(f"| {name} | {' | '.join(str(row.get(key, '')) for key in _SUPPORT)} |" for name, row in relations.items()),
+        "",
+    ]

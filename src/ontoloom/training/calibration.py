@@ -9,6 +9,7 @@ from ontoloom.core.document import Document
 from ontoloom.knowledge.graph import KnowledgeGraph
 from ontoloom.methods.common.config import FactsConfig
 from ontoloom.metrics.matching import Comparison, Ledger
+from ontoloom.metrics.scores import Score
 from ontoloom.models.model import Model
 from ontoloom.training.precision import Trial
 
@@ -16,6 +17,8 @@ _OTHER_MENTION_THRESHOLDS = (0.4, 0.3, 0.6)
 _RELATION_THRESHOLDS = np.arange(2, 19) / 20
 LOWEST_THRESHOLD = float(_RELATION_THRESHOLDS[0])
 _DEFAULT = 0.5
+# Trained on chances, a network gives chances, and F1 peaks where those are half of it (Lipton et al. 2014).
+_DEFAULT_IF_UNSURE = 0.3
 # With fewer labels than this, or a smaller gain in F1, a threshold would follow noise.
 _MIN_LABELS, _MIN_GAIN = 30, 0.2
 
@@ -27,6 +30,8 @@ class Dev:
     documents: Sequence[Document]
     kg: KnowledgeGraph | None = None
     given_entities: bool = False
+    completeness: float = 1
+    """The share of their true relations that the documents list."""
 
     def predict(self, model: Model) -> list[Document]:
         return list(model.stream(self.documents, kg=self.kg, given_entities=self.given_entities))
@@ -35,7 +40,7 @@ class Dev:
         predicted = self.predict(model)
         scores = Comparison(self.documents, predicted, self.given_entities).scores()
         named = ({} if self.given_entities else {"mention F1": scores.mentions}) | {"relation F1": scores.relations}
-        f1 = {name: round(score.f1, 2) for name, score in named.items()}
+        f1 = {name: round(s.f1 if s is scores.mentions else self._relation_f1(s), 2) for name, s in named.items()}
         return Trial(predicted, f1, {name: score.labelled for name, score in named.items()})
 
     def best_score(self, model: Model, recall_weight: float = 1) -> tuple[float, float]:
@@ -44,9 +49,18 @@ class Dev:
         comparison = Comparison(self.documents, predicted, self.given_entities)
         if self._needs_no_threshold(model):
             return comparison.relations.score().f1, _DEFAULT
-        threshold = best_threshold(comparison.relations, recall_weight)
-        scores = [comparison.mentions.score(), comparison.relations.score(threshold)]
-        return float(np.mean([score.f1 for score in scores if score.labelled] or [0])), threshold
+        threshold = best_threshold(comparison.relations, recall_weight / self.completeness**0.5, self._fallback)
+        mentions, relations = comparison.mentions.score(), comparison.relations.score(threshold)
+        f1 = [mentions.f1] * bool(mentions.labelled) + [self._relation_f1(relations)] * bool(relations.labelled)
+        return float(np.mean(f1 or [0])), threshold
+
+    @property
+    def _fallback(self) -> float:
+        return _DEFAULT if self.completeness == 1 else _DEFAULT_IF_UNSURE
+
+    def _relation_f1(self, score: Score) -> float:
+        """As it would be if the documents listed all their relations."""
+        return min(200 * score.right / (self.completeness * score.predicted + score.labelled or 1), 100)
 
     def calibrated(self, model: Model, recall_weight: float) -> Model:
         if self._needs_no_threshold(model):
@@ -64,10 +78,10 @@ class Dev:
         return self.given_entities and isinstance(config, FactsConfig) and config.always_related
 
 
-def best_threshold(ledger: Ledger, recall_weight: float) -> float:
+def best_threshold(ledger: Ledger, recall_weight: float, fallback: float = _DEFAULT) -> float:
     """The middle of the highest plateau of F1, which holds up on other data better than its highest point."""
     if ledger.labelled.total() < _MIN_LABELS or all(verdict.right for verdict in ledger.verdicts):
-        return _DEFAULT
+        return fallback
     f1 = np.array([ledger.score(threshold).f_score(recall_weight) for threshold in _RELATION_THRESHOLDS])
     smooth = np.convolve(np.pad(f1, 2, "edge"), np.array([1, 2, 3, 2, 1]) / 9, "valid")
     return float(_RELATION_THRESHOLDS[smooth.argmax()])

@@ -22,7 +22,8 @@ def with_entities(labelled: Sequence[Document], total: int, role: str) -> list[D
     if not any(entity.mentions for entity in entities):
         raise InputError(
             f"The {role} data has no entities with offsets. Give document lines with `entities`, "
-            "or a DocRED, PubTator or SpERT file; for `relation_types` alone, use --method types."
+            "or a DocRED, PubTator or SpERT file; for `relation_types` alone, use --method types; "
+            "for raw text, give its facts as --kg."
         )
     if skipped := total - len(labelled):
         log.warning("%d of the %s documents have no text or no `entities`, and are left out.", skipped, role)

@@ -54,27 +54,27 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
     )
     documents = merged_rows(run.train)
     guides, dev_kg = fair_guides(run.kg, config.knowledge, tokenizer, documents, run.dev)
-    examples = make_examples(documents, [tokenised[document.text] for document in documents], guides, config)
+    examples = make_examples(
+        documents, [tokenised[document.text] for document in documents], guides, config, settings.missed
+    )
     variants = Variants(examples)
     if run.kg and config.knowledge and settings.substitution:
-        variants.add_copies(documents, guides, Substitutes(run.kg.index, config.knowledge.types, run.seed), config)
+        substitutes = Substitutes(run.kg.index, config.knowledge.types, run.seed)
+        variants.add_copies(documents, guides, substitutes, config, settings.missed)
     if settings.feed_forward:
         encoder = narrowed(encoder, settings.feed_forward, [example.tokens for example in examples])
     network = JointNetwork(encoder.layers, encoder.size, config)
     start.carry_over(network, config, label_axes)
     if config.knowledge and config.knowledge.branches:
         check_trees(encoder)
-    log.info(
-        "Learning %d entity types and %d relations from %d documents; %d more are dev.",
-        *map(len, (config.entity_types, config.relations, run.train, run.dev)),
-    )
 
     # Without languages the model reads all of dev, which is labelled and so cannot be noise.
     manifest = Manifest(config, encoder.source, languages=())
     graphs = {name: FloatGraph(getattr(network, name)) for name in GRAPHS}
     model = Model("the model in training", manifest, encoder.vocabulary, graphs, workers=1)
     features = model.features(run.kg)
-    dev = Dev(run.dev, dev_kg, given_entities=all(document.pairs for document in run.dev))
+    completeness = run.teaching.dev_completeness if run.teaching else 1
+    dev = Dev(run.dev, dev_kg, all(document.pairs for document in run.dev), completeness)
     task = Task(
         network,
         pretrained=encoder.layers,
@@ -87,7 +87,12 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
 
 def train_joint(run: Run, settings: JointSettings) -> None:
     joint = prepare(run, settings)
-    facts = run.fit(joint.task, settings, joint.pace, (joint.model.manifest, settings.substitution))
+    config = joint.model.manifest.config
+    log.info(
+        "Learning %d entity types and %d relations from %d documents; %d more are dev.",
+        *map(len, (config.entity_types, config.relations, run.train, run.dev)),
+    )
+    facts = run.fit(joint.task, settings, joint.pace, (joint.model.manifest, settings.substitution, settings.missed))
 
     log.info("Setting thresholds on dev, and compiling.")
     model, network = joint.model, joint.network

@@ -45,8 +45,7 @@ class Fairness:
     def __init__(self, kg: KnowledgeGraph) -> None:
         self._kg = kg
         links = kg.index.links
-        heads = np.repeat(np.arange(len(links)), np.diff(links.offsets))
-        ends = np.unique(np.sort(np.stack([heads, links.values[:, 1]], 1), 1) @ [len(links), 1])
+        ends = np.unique(np.sort(np.stack([links.rows(), links.values[:, 1]], 1), 1) @ [len(links), 1])
         self._partners = np.bincount(np.concatenate(np.divmod(ends, len(links))), minlength=len(links))
 
     def without_own_facts(self, documents: Sequence[Document]) -> KnowledgeGraph:

@@ -36,7 +36,8 @@ class Task:
     lengths: Sequence[int]
     """Each example's number of tokens."""
     collate: Callable[[Sequence[int], np.random.Generator], Mapping[str, Array]]
-    dev_score: Callable[[], float]
+    dev_score: Callable[[], float] | None
+    """Without one, the last weights are kept."""
     optimizer: Mapping[str, Any] = field(default_factory=lambda: {"betas": (0.9, 0.98)})
     """Options of AdamW."""
 
@@ -125,8 +126,8 @@ def _train(
             # While the rate is high the network is never at its best, so scoring it would only cost time.
             if 2 * epoch > schedule.epochs:
                 network.eval()
-                score = task.dev_score()
-                note = f", dev score {score:.1f}"
+                score = task.dev_score() if task.dev_score else 0.0
+                note = f", dev score {score:.1f}" if task.dev_score else ""
                 if score >= run["best_score"]:
                     run |= {"best_epoch": epoch, "best_score": score}
                     best_weights = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}

@@ -1,5 +1,7 @@
 """Starts the training of a method by its name."""
 
+import dataclasses
+
 import torch
 
 from ontoloom.training.joint import train_joint
@@ -16,10 +18,21 @@ from ontoloom.training.settings import (
     TypesSettings,
 )
 from ontoloom.training.types import train_types
+from ontoloom.training.weak.passages import Matched
 
 
-def train_model(run: Run, method: str, settings: Settings) -> None:
+def train_model(run: Run, method: str, settings: Settings, matched: Matched | None = None) -> None:
     check_output(run.output)
+    if matched:
+        from ontoloom.training.weak.labels import with_weak_labels, with_weak_types
+
+        torch.manual_seed(run.seed)
+        # Shown the graph that its labels came from, a network would only learn to look them up.
+        run = dataclasses.replace(run, kg=None)
+        if isinstance(settings, JointSettings):
+            run = with_weak_labels(run, matched, settings)
+        else:
+            run = with_weak_types(run, matched, settings)
     torch.manual_seed(run.seed)
     match settings:
         case JointSettings():

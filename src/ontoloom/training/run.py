@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import math
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from ontoloom.metrics.noise import Noise
 from ontoloom.models.folder import Manifest
 from ontoloom.runtime.languages import languages_of
 from ontoloom.training import saving
+from ontoloom.training.estimates import Teaching
 from ontoloom.training.loop import Checkpoint, OnStep, Task, fit
 from ontoloom.training.settings import Pace, Schedule, Settings
 
@@ -32,6 +34,9 @@ class Run:
     seed: int = 0
     on_step: OnStep | None = None
     kg: KnowledgeGraph | None = None
+    """A graph for the network to consult."""
+    teaching: Teaching | None = None
+    """If a graph labelled some of the documents."""
 
     @property
     def work(self) -> Path:
@@ -46,7 +51,8 @@ class Run:
 
         A checkpoint is resumed only if the data, the schedule and `identity` are as they were.
         """
-        schedule = Schedule.derive(settings, pace, tokens=sum(task.lengths), seed=self.seed + number)
+        budget = self.teaching.budget if self.teaching else math.inf
+        schedule = Schedule.derive(settings, pace, tokens=sum(task.lengths), seed=self.seed + number, budget=budget)
         # Where the files lie may change between two attempts at one run; what they hold may not.
         contents = [[replace(d, id=None, source=None) for d in documents] for documents in (self.train, self.dev)]
         given = [contents, schedule, identity, str(self.start), self.kg and self.kg.digest]
@@ -63,11 +69,15 @@ class Run:
         if self.start is not None:
             training["started_from"] = Path(self.start).name
         if self.kg is not None:
-            training["knowledge_graph"] = ", ".join(path.name for path in self.kg.paths)
+            training["knowledge_graph"] = self.kg.name
+        if self.teaching:
+            training |= {"labelled_by": self.teaching.graph, "relations": self.teaching.report(self.dev, predicted)}
+        # Against a graph's facts, a right prediction that the graph lacks would count as an error.
+        is_judged = not (self.teaching and self.teaching.is_dev)
         manifest = replace(
             manifest,
             languages=languages_of(document.text for document in self.train),
-            noise=Noise.measure(self.dev, predicted, manifest.config.symmetric),
+            noise=Noise.measure(self.dev, predicted, manifest.config.symmetric) if is_judged else None,
             training=training,
         )
         saving.describe(self.draft, self.output.name, manifest)

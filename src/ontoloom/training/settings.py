@@ -33,7 +33,14 @@ class EncoderSettings(ThresholdSettings, frozen=True):
     feed_forward: _Count | None = None
 
 
-class JointSettings(EncoderSettings, frozen=True):
+class LearningSettings(EncoderSettings, frozen=True):
+    """Those of the methods that can learn from raw text and a knowledge graph."""
+
+    minutes: Annotated[float, msgspec.Meta(ge=0.1, le=100_000)] = 20
+
+
+class JointSettings(LearningSettings, frozen=True):
+    missed: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.5
     names: bool = True
     branches: _Branches = 0
     substitution: bool = True
@@ -48,7 +55,7 @@ class RkbertSettings(EncoderSettings, frozen=True):
     visible_matrix: bool = True
 
 
-class TypesSettings(EncoderSettings, frozen=True):
+class TypesSettings(LearningSettings, frozen=True):
     pass
 
 
@@ -103,11 +110,11 @@ class Schedule:
     seed: int
 
     @classmethod
-    def derive(cls, settings: Settings, pace: Pace, *, tokens: int, seed: int) -> "Schedule":
-        """More data gets larger batches and fewer epochs."""
+    def derive(cls, settings: Settings, pace: Pace, *, tokens: int, seed: int, budget: float = math.inf) -> "Schedule":
+        """More data gets larger batches and fewer epochs. `budget` limits the tokens of all epochs together."""
         scale = tokens / _USUAL_TOKENS
         return cls(
-            epochs=settings.epochs or min(max(round(pace.epochs * scale**-0.25), 4), 60),
+            epochs=settings.epochs or min(max(round(min(pace.epochs * scale**-0.25, budget / tokens)), 4), 60),
             batch_tokens=settings.batch_tokens or min(max(round(pace.batch_tokens * math.sqrt(scale)), 64), 4096),
             learning_rate=settings.learning_rate or pace.learning_rate,
             seed=seed,

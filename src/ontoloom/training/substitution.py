@@ -84,13 +84,14 @@ class Variants:
         guides: Sequence[Guide | None],
         substitutes: Substitutes,
         config: JointConfig,
+        missed: float,
     ) -> None:
         tokenizer = next(guide.tokenizer for guide in guides if guide)
         for _ in range(min(_MAX_COPIES, _MAX_COPIED_TOKENS // sum(len(e.tokens) + 2 for e in self._examples))):
             copies = [substitutes.copy(document) for document in documents]
             if copies == list(documents):
                 return
-            for example in make_examples(copies, [tokenizer(copy.text) for copy in copies], guides, config):
+            for example in make_examples(copies, [tokenizer(copy.text) for copy in copies], guides, config, missed):
                 self._copies.setdefault(example.origin, []).append(example)
 
     def draw(self, row: int, random: np.random.Generator) -> Example:

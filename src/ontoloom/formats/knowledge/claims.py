@@ -1,5 +1,7 @@
 """What every reader of a knowledge graph yields: claims about things, in any order."""
 
+from collections.abc import Callable
+
 import msgspec
 
 
@@ -13,6 +15,7 @@ class Term(msgspec.Struct, frozen=True, gc=False):
 
 Claim = tuple[Term, Term, Term]
 """Head, relation, tail."""
+Keep = Callable[[Claim], bool]
 
 NAME, SYNONYM, OTHER_ID = Term("preferred name"), Term("synonym"), Term("other id")
 TYPE, PARENT = Term("type"), Term("is a")

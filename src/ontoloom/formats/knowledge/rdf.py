@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -22,6 +22,7 @@ from ontoloom.formats.knowledge.claims import (
     SYNONYM,
     TYPE,
     Claim,
+    Keep,
     Term,
 )
 
@@ -63,11 +64,25 @@ class _Feed(io.RawIOBase):
 
 
 def read(path: Path, text: io.TextIOBase, syntax: RdfFormat) -> Iterator[Claim]:
+    return filter(None, map(_claim, _quads(path, text, syntax)))
+
+
+def copy(path: Path, text: io.TextIOBase, syntax: RdfFormat, output: Path, keep: Keep) -> None:
+    """A triple that claims nothing, such as a comment, goes with its subject."""
+    kept = (
+        quad.triple
+        for quad in _quads(path, text, syntax)
+        if isinstance(quad.subject, NamedNode) and keep(_claim(quad) or (_thing(quad.subject.value), NOTHING, NOTHING))
+    )
+    pyoxigraph.serialize(kept, output, RdfFormat.N_TRIPLES if path.suffix.lower() == ".nt" else syntax)
+
+
+def _quads(path: Path, text: io.TextIOBase, syntax: RdfFormat) -> Iterator[Quad]:
     def parse(feed: _Feed) -> Iterator[Quad]:
         return pyoxigraph.parse(feed, syntax, base_iri=f"file:///{quote(path.name, errors='replace')}")  # type: ignore[arg-type]
 
     try:
-        yield from _claims(parse(_Feed(text, singly=False)))
+        yield from parse(_Feed(text, singly=False))
     except SyntaxError as error:
         if not (line := error.lineno):
             text.seek(0)
@@ -84,29 +99,32 @@ def read(path: Path, text: io.TextIOBase, syntax: RdfFormat) -> Iterator[Claim]:
         raise InputError(f"{path}, line {line}: not valid {syntax.name} ({reason}). Correct it there.") from error
 
 
-def _claims(quads: Iterable[Quad]) -> Iterator[Claim]:
-    relation = cache(lambda iri: _MEANINGS.get(iri) or (None if iri.startswith(_ABOUT_TERMS) else _thing(iri)))
-    for quad in quads:
-        subject, predicate, value = quad.subject, quad.predicate.value, quad.object
-        # A blank node is part of an axiom or a list, and has no id to link to.
-        if not isinstance(subject, NamedNode):
-            continue
-        head, meaning = _thing(subject.value), relation(predicate)
-        if isinstance(value, Literal):
-            if predicate == _OWL + "deprecated" and value.value in ("true", "1"):
-                yield head, IGNORED, NOTHING
-            elif meaning and (text := value.value.strip()) and (not meaning.id or len(text) <= _MAX_VALUE_CHARACTERS):
-                is_foreign = meaning is NAME and not (value.language or "en").startswith("en")
-                yield head, SYNONYM if is_foreign else meaning, Term(text)
-        elif not isinstance(value, NamedNode):
-            continue
-        elif value.value.startswith(_ABOUT_TERMS[:5]):
+def _claim(quad: Quad) -> Claim | None:
+    subject, predicate, value = quad.subject, quad.predicate.value, quad.object
+    # A blank node is part of an axiom or a list, and has no id to link to.
+    if not isinstance(subject, NamedNode):
+        return None
+    head, meaning = _thing(subject.value), _meaning(predicate)
+    if isinstance(value, Literal):
+        if predicate == _OWL + "deprecated" and value.value in ("true", "1"):
+            return head, IGNORED, NOTHING
+        if meaning and (text := value.value.strip()) and (not meaning.id or len(text) <= _MAX_VALUE_CHARACTERS):
+            is_foreign = meaning is NAME and not (value.language or "en").startswith("en")
+            return head, SYNONYM if is_foreign else meaning, Term(text)
+    elif isinstance(value, NamedNode):
+        if value.value.startswith(_ABOUT_TERMS[:5]):
             if meaning is TYPE and value.value not in _INDIVIDUALS:
-                yield head, LISTED if value.value in _ENTRIES else IGNORED, NOTHING
+                return head, LISTED if value.value in _ENTRIES else IGNORED, NOTHING
         elif predicate == _SKOS + "narrower":
-            yield _thing(value.value), PARENT, head
+            return _thing(value.value), PARENT, head
         elif meaning:
-            yield head, meaning, _thing(value.value)
+            return head, meaning, _thing(value.value)
+    return None
+
+
+@lru_cache(maxsize=2**14)
+def _meaning(predicate: str) -> Term | None:
+    return _MEANINGS.get(predicate) or (None if predicate.startswith(_ABOUT_TERMS) else _thing(predicate))
 
 
 def _thing(iri: str) -> Term:

@@ -51,7 +51,7 @@ class FactsConfig(Record, frozen=True, kw_only=True, omit_defaults=False, tag_fi
         table = self.allowed()
         if not self.always_related:
             return table
-        of_head, of_tail = table.any(1)[:, None], table.any(0)[None]
+        of_head, of_tail = table.any(1, keepdims=True), table.any(0, keepdims=True)
         for wider in (of_head & of_tail, of_head | of_tail):
             table = np.where(table.any(2, keepdims=True), table, wider)
         return table

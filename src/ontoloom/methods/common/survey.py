@@ -26,7 +26,8 @@ def survey_facts(documents: Sequence[Document], tokenised: Sequence[Tokens], max
             )
             if len(heads) and len(tails):
                 triples.add((entities[relation.head].type, relation.type, entities[relation.tail].type))
-                reaches.append(int(np.abs(heads[:, None] - tails).min()))
+                if relation.score is None or relation.score >= 0.5:
+                    reaches.append(int(np.abs(heads[:, None] - tails).min()))
     relations = tuple(sorted({relation for _, relation, _ in triples}))
     asks = all(document.pairs for document in documents)
     labels = {count for document in documents for count in _labels_per_pair(document)} if asks else {2}

@@ -1,7 +1,7 @@
 """Labelled documents as training windows, and those as batches."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,8 +16,6 @@ from ontoloom.methods.joint.features import Features, is_candidate_span
 from ontoloom.runtime.batches import stack
 from ontoloom.runtime.tokens import Array, Tokens
 
-# Where no document labels a type exhaustively, nothing tells how many of its labels are missing.
-_ASSUMED_MISSED = 0.5
 _LEAST_MISSED = 0.05
 _WORD_DROPOUT = 0.05
 _NAME_DROPOUT = 0.15
@@ -32,10 +30,10 @@ class Example:
     window: InformedWindow
     false_mentions: Array
     pairs: Pairs
-    listed: Array
-    """Indices into the flattened `pairs.allowed` of the labelled relations."""
+    listed: Mapping[int, float]
+    """By index into the flattened `pairs.allowed`, the labelled relations, with the chance that each is true."""
     false: Array
-    """The same, of those known to be false."""
+    """The indices of those known to be false."""
     entities_missed: Array
     """Per type, the chance that a true label is not listed in this document."""
     relations_missed: Array
@@ -50,19 +48,30 @@ class Example:
 
     def listed_cells(self) -> Array:
         """Shaped as `pairs.allowed`."""
-        cells = np.zeros_like(self.pairs.allowed)
-        cells.flat[self.listed] = True
+        cells = np.zeros(self.pairs.allowed.shape, np.float32)
+        cells.flat[list(self.listed)] = list(self.listed.values())
         return cells
 
 
 def make_examples(
-    documents: Sequence[Document], tokenised: Sequence[Tokens], guides: Sequence[Guide | None], config: JointConfig
+    documents: Sequence[Document],
+    tokenised: Sequence[Tokens],
+    guides: Sequence[Guide | None],
+    config: JointConfig,
+    assumed: float,
 ) -> list[Example]:
-    """The documents must have `complete` spelled out."""
+    """The documents must have `complete` spelled out. A relation's score is the chance that it is true.
+
+    Where no document labels a type exhaustively, the share `assumed` of its labels is taken to be missing.
+    """
     allowed = config.allowed()
     complete = [document.complete or Complete() for document in documents]
-    entities_missed = _missed(documents, config.entity_types, [c.entities for c in complete], lambda d: d.entities)
-    relations_missed = _missed(documents, config.relations, [c.relations for c in complete], lambda d: d.relations)
+    entities_missed = _missed(
+        documents, config.entity_types, [c.entities for c in complete], lambda d: d.entities, assumed
+    )
+    relations_missed = _missed(
+        documents, config.relations, [c.relations for c in complete], lambda d: d.relations, assumed
+    )
     relations_missed[[bool(d.pairs) and d.relations is not None for d in documents]] = 0
     examples = []
     for at, (document, tokens, guide) in enumerate(zip(documents, tokenised, guides, strict=True)):
@@ -76,8 +85,8 @@ def make_examples(
                     window,
                     mentions_within(false_mentions, window.offset, len(window.tokens)),
                     pairs,
-                    np.fromiter(_cells(pairs, document.relations or (), config), np.int64),
-                    np.fromiter(_cells(pairs, negatives.relations, config), np.int64),
+                    dict(_cells(pairs, document.relations or (), config)),
+                    np.array([cell for cell, _ in _cells(pairs, negatives.relations, config)], np.int64),
                     entities_missed[at],
                     relations_missed[at],
                 )
@@ -90,6 +99,7 @@ def _missed(
     types: Sequence[str],
     complete: Sequence[Sequence[str]],
     labels_of: Callable[[Document], Sequence[Entity | Relation] | None],
+    assumed: float,
 ) -> Array:
     """[document, type]: 0 where the type is complete, else how much rarer its labels are than where it is.
 
@@ -107,17 +117,18 @@ def _missed(
     partial = is_labelled & ~is_complete
     seen, full = (counts * partial).sum(0), (counts * is_complete).sum(0)
     expected = (sizes * partial).sum(0) * full / np.maximum((sizes * is_complete).sum(0), 1)
-    rate = np.where(full > 0, np.maximum(1 - seen / (expected + 1), _LEAST_MISSED), _ASSUMED_MISSED)
+    rate = np.where(full > 0, np.maximum(1 - seen / (expected + 1), _LEAST_MISSED), assumed)
     return np.select([is_complete, partial & (seen > 0)], [0, rate], 1).astype(np.float32)
 
 
-def _cells(pairs: Pairs, relations: Iterable[Relation], config: JointConfig) -> Iterator[int]:
+def _cells(pairs: Pairs, relations: Iterable[Relation], config: JointConfig) -> Iterator[tuple[int, float]]:
     rows = {(low, high): row for row, (low, high) in enumerate(pairs.entities.tolist())}
     for relation in relations:
         row = rows.get((min(relation.head, relation.tail), max(relation.head, relation.tail)))
         if row is not None and relation.type in config.relations:
             backward = relation.head > relation.tail and relation.type not in config.symmetric
-            yield (2 * row + backward) * len(config.relations) + config.relations.index(relation.type)
+            cell = (2 * row + backward) * len(config.relations) + config.relations.index(relation.type)
+            yield cell, 1.0 if relation.score is None else relation.score
 
 
 def collate(examples: Sequence[Example], features: Features, random: np.random.Generator) -> dict[str, Array]:

@@ -191,9 +191,8 @@ class JointNetwork(nn.Module):
             (logits + functional.pad(_log(batch["span_missed"]), (1, 0))).logsumexp(-1),
         )
         logits, _ = self.pairs(states, context, batch["mentions"], batch["rows"], batch["slots"], batch["mask"])
-        pair_loss = functional.softplus(logits) - torch.where(
-            batch["listed"], logits, functional.softplus(logits + _log(batch["pair_missed"]))
-        )
+        unlisted = functional.softplus(logits + _log(batch["pair_missed"]))
+        pair_loss = functional.softplus(logits) - batch["listed"] * logits - (1 - batch["listed"]) * unlisted
         return (self.span_weight * span_loss.sum() + (pair_loss * batch["allowed"]).sum()) / batch["mask"].sum()
 
 

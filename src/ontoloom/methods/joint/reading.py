@@ -8,7 +8,7 @@ import numpy as np
 
 from ontoloom.core.document import Document
 from ontoloom.knowledge.guide import Guide
-from ontoloom.methods.common.pairs import candidate_pairs
+from ontoloom.methods.common.pairs import Pairs, candidate_pairs
 from ontoloom.methods.common.votes import Vote, answered
 from ontoloom.methods.common.windows import InformedWindow, informed_windows
 from ontoloom.methods.joint.features import Features
@@ -43,6 +43,13 @@ class JointReader:
         sizes = enumerate(len(window.tokens) for window in windows)
         return [Encoded(logits[row, :size], states[row, : size + 2], context[row, : size + 2]) for row, size in sizes]
 
+    def pair_logits(self, encoded: Encoded, mentions: Array, pairs: Pairs) -> tuple[Array, Array]:
+        """Per pair of entities and direction, and per directed pair of mentions."""
+        inputs = {"states": encoded.states, "context": encoded.context}
+        inputs |= {"mentions": mentions, "rows": pairs.rows, "slots": pairs.slots}
+        (pooled,), (directed,) = self.graphs["pairs"]({name: array[None] for name, array in inputs.items()})
+        return pooled, directed
+
     def votes(self, window: InformedWindow, mentions: Array, encoded: Encoded, least: float) -> list[Vote]:
         """Each relation that scores over `least`, on the two mentions that speak most for it."""
         config = self.features.config
@@ -53,9 +60,7 @@ class JointReader:
         )
         if not len(pairs.rows):
             return []
-        inputs = {"states": encoded.states, "context": encoded.context}
-        inputs |= {"mentions": mentions, "rows": pairs.rows, "slots": pairs.slots}
-        (pooled,), (directed,) = self.graphs["pairs"]({name: array[None] for name, array in inputs.items()})
+        pooled, directed = self.pair_logits(encoded, mentions, pairs)
         if config.memory:
             pooled = config.memory.blended(pooled, window.tokens, mentions, pairs)
         pair, direction, relation = np.nonzero(pairs.allowed & (pooled > (logit(least) if least else -np.inf)))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -35,6 +35,11 @@ def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_windo
     )
 
 
+def people(entity_types: Iterable[str]) -> set[str]:
+    """The types that are people, by their names."""
+    return set(filter(_PEOPLE.fullmatch, entity_types))
+
+
 def _glossed(documents: Sequence[Document]) -> tuple[str, ...]:
     """The types in which a name in brackets is labelled as the same entity as the name before it."""
     cases: dict[str, list[bool]] = {}
@@ -65,7 +70,5 @@ def _short_forms(documents: Sequence[Document], entity_types: Sequence[str]) -> 
                 same[kind] += owners[short] == owner
     # Data that never groups mentions says nothing here, but a type's name may.
     return tuple(
-        kind
-        for kind in entity_types
-        if _PEOPLE.fullmatch(kind) or (cases[kind] >= 20 and same[kind] >= 0.85 * cases[kind])
+        kind for kind in entity_types if people([kind]) or (cases[kind] >= 20 and same[kind] >= 0.85 * cases[kind])
     )

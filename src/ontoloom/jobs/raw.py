@@ -1,0 +1,45 @@
+"""Reading training data of which some or all is raw text, for a knowledge graph to label."""
+
+import logging
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+
+from ontoloom.core.document import Document
+from ontoloom.core.files import PathLike
+from ontoloom.formats.reading import OnError, Source, read
+from ontoloom.jobs.labelled import DataSets
+from ontoloom.knowledge.graph import KnowledgeGraph
+from ontoloom.training.weak.passages import Matched, TooFewMatches, match
+
+log = logging.getLogger(__name__)
+
+
+def read_with_graph(
+    sources: Sequence[Source],
+    kg: KnowledgeGraph,
+    minutes: float,
+    seed: int,
+    on_error: OnError | None,
+    skip: Collection[PathLike],
+) -> tuple[DataSets, Matched | None]:
+    """The labelled documents, and as much of the rest as there is time for. The rest may be larger than memory."""
+    labelled: list[list[Document]] = [[] for _ in sources]
+
+    def unlabelled() -> Iterator[Document]:
+        for source, own in zip(sources, labelled, strict=True):
+            for document in read(source, on_error=on_error, skip=skip):
+                if document.entities is None and document.relations is None and document.relation_types is None:
+                    yield document
+                else:
+                    own.append(document)
+
+    raw = unlabelled()
+    if (first := next(raw, None)) is None:
+        return DataSets.of(labelled), None
+    try:
+        return DataSets(labelled), match(chain([first], raw), kg, minutes, seed)
+    except TooFewMatches as error:
+        if not any(labelled):
+            raise
+        log.warning("The documents without labels are left out. %s", error)
+        return DataSets(labelled), None

@@ -1,0 +1,1 @@
+"""Labels for raw text, from a knowledge graph that is incomplete."""

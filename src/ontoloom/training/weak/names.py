@@ -1,0 +1,108 @@
+"""The names in the passages: those that the graph has, and those that a network trained on them finds besides."""
+
+import dataclasses
+import logging
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import sentencex
+from msgspec.structs import replace
+
+from ontoloom.core.document import Complete, Document, Entity
+from ontoloom.knowledge.alignment import Named
+from ontoloom.knowledge.words import WORD
+from ontoloom.training.joint import prepare
+from ontoloom.training.run import Run
+from ontoloom.training.settings import JointSettings, Schedule
+from ontoloom.training.weak.passages import Passage
+
+log = logging.getLogger(__name__)
+
+# Trained for longer, a network learns by heart which names the graph lacks.
+_WORDS, _EPOCHS, _MIN_STEPS = 32_000, 3, 250
+_MISSED, _THRESHOLD = 0.8, 0.85
+_COMMON_SHARE, _COMMON_PASSAGES = 0.015, 10
+
+
+def all_names(passages: Sequence[Passage], run: Run, settings: JointSettings) -> list[list[Named]]:
+    """Each passage's names, in text order and without overlaps."""
+    matched = trusted(passages)
+    sentences = _varied(passages, matched, run.seed)
+    log.info("Learning what the graph's names look like, to find those that it lacks.")
+    run = dataclasses.replace(run, train=sentences, dev=sentences[:1])
+    settings = replace(settings, missed=_MISSED)
+    finder = prepare(run, settings)
+    tokens = sum(finder.task.lengths)
+    steps = tokens / Schedule.derive(settings, finder.pace, tokens=tokens, seed=0).batch_tokens
+    settings = replace(settings, epochs=max(_EPOCHS, round(_MIN_STEPS / max(steps, 10))))
+    task = dataclasses.replace(finder.task, dev_score=None)
+    run.fit(task, settings, finder.pace, finder.model.manifest, number=1)
+    found = finder.model.configured(mention_threshold=_THRESHOLD).stream(passage.text for passage in passages)
+    return [_combined(*parts) for parts in zip(passages, matched, found, strict=True)]
+
+
+def trusted(passages: Sequence[Passage]) -> list[list[Named]]:
+    """The matches that have one type and are unlikely to be ordinary words."""
+    spread, in_facts, spellings = Counter[str](), set[str](), set[tuple[str, str]]()
+    for passage in passages:
+        written = {name: passage.text[name.start : name.end] for name in passage.names}
+        spread.update({word.lower() for word in written.values()})
+        in_facts.update(word.lower() for name, word in written.items() if passage.ends.intersection(name.concepts))
+        spellings.update((name.type, word) for name, word in written.items())
+    # Vocabularies hold stray synonyms such as "brain". A thing that is named this often would be in some fact.
+    common = max(_COMMON_PASSAGES, _COMMON_SHARE * len(passages))
+    per_type, small = Counter(kind for kind, _ in spellings), Counter(k for k, word in spellings if word.islower())
+
+    def is_name(kind: str, word: str) -> bool:
+        is_stray = spread[word.lower()] >= common and word.lower() not in in_facts
+        return not is_stray and not (word.islower() and small[kind] < 0.1 * per_type[kind])
+
+    return [
+        [n for n in passage.names if types[n.start] == 1 and is_name(n.type, passage.text[n.start : n.end])]
+        for passage in passages
+        for types in [Counter(name.start for name in passage.names)]
+    ]
+
+
+def _varied(passages: Sequence[Passage], names: Sequence[Sequence[Named]], seed: int) -> list[Document]:
+    """Sentences with a name in them: one for each name first, then a second for each, and so on."""
+    sentences = [s for passage, own in zip(passages, names, strict=True) for s in _sentences(passage.text, own)]
+    random.Random(seed).shuffle(sentences)
+    times, turns = Counter[str](), []
+    for sentence in sentences:
+        own = [entity.name.lower() for entity in sentence.entities or ()]
+        turns.append(min(times[name] for name in own))
+        times.update(own)
+    chosen, words = [], 0
+    for at in sorted(range(len(sentences)), key=turns.__getitem__):
+        if words < _WORDS:
+            chosen.append(sentences[at])
+            words += len(WORD.findall(sentences[at].text))
+    return chosen
+
+
+def _sentences(text: str, names: Sequence[Named]) -> Iterator[Document]:
+    for sentence in sentencex.get_sentence_boundaries("en", text):
+        start, end = sentence["start_index"], sentence["end_index"]
+        entities = [
+            Entity(name.type, text[name.start : name.end], ((name.start - start, name.end - start),))
+            for name in names
+            if start <= name.start and name.end <= end
+        ]
+        if entities:
+            yield Document(text[start:end], entities=entities, complete=Complete())
+
+
+def _combined(passage: Passage, matched: Sequence[Named], found: Document) -> list[Named]:
+    """A match gives way to a longer name around it, as "York" does to "New York", unless a fact bears it out."""
+    meanings = {name[:3]: name for name in passage.names}
+    spans = [(*span, entity.type) for entity in found.entities or () for span in entity.mentions]
+    new = [meanings.get(span) or Named(*span) for span in spans]
+    kept = [
+        name
+        for name in matched
+        if passage.ends.intersection(name.concepts)
+        or not any(other.start <= name.start and name.end <= other.end and other[:2] != name[:2] for other in new)
+    ]
+    return sorted(kept + [one for one in new if all(one.end <= name.start or name.end <= one.start for name in kept)])
