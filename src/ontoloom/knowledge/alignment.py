@@ -1,5 +1,6 @@
 """Where a text names the ends of a graph's facts. That it names both does not mean that it states the fact."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from ontoloom.knowledge.index import Index
 
 # A name that hundreds share would meet some fact in every text.
 _MAX_MEANINGS = 8
+_FULL_STOP = re.compile(r" ?\.")
 
 
 class Listed(NamedTuple):
@@ -48,7 +50,8 @@ class Aligner:
         names = []
         for start, end, concepts in found:
             # Names are matched without their punctuation, but "U.S." ends in its full stop.
-            end += text[end : end + 1] == "." and any(self.index.labels[c].endswith(".") for c in concepts)
+            if (stop := _FULL_STOP.match(text, end)) and any(self.index.labels[c].endswith(stop[0]) for c in concepts):
+                end = stop.end()
             for kind in sorted({self.type_of(concept) for concept in ends.intersection(concepts) or concepts}):
                 names.append(Named(start, end, kind, tuple(c for c in concepts if self.type_of(c) == kind)))
         return names, facts

@@ -1,7 +1,11 @@
 """Which facts a knowledge graph lacks, and which of those may only be its own under other names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
 
 from ontoloom.core.document import Triple
 from ontoloom.core.names import is_abbreviation
@@ -22,58 +26,63 @@ class NewFact(NamedTuple):
 
 def new_facts(facts: Iterable[Fact], index: Index) -> list[NewFact]:
     """The surest first, and those that resemble another after all the rest."""
-    seen, new = _Seen(), []
+    known, new = list[Triple](), list[Fact]()
     for fact in facts:
-        heads, tails = _concepts(fact.head, index), _concepts(fact.tail, index)
-        statuses = {statement.status for statement in fact.statements}
-        # A status dates from when its text was read, and the graph may have grown since.
-        ways = [(heads, tails), (tails, heads)] if fact.symmetric else [(heads, tails)]
-        if "known" in statuses or any(_is_listed(one, fact.relation, other, index) for one, other in ways):
-            seen.add(_names(fact))
-        elif "conflicting" not in statuses:
-            new.append((fact, heads))
-    for head in {head for _, heads in new for head in heads}:
-        for predicate, tail in index.links_of(head):
-            if predicate.is_fact:
-                seen.add((index.labels[head], predicate.name, index.labels[tail]))
+        if _is_known(fact, index):
+            known.append(_names(fact))
+        elif fact.status != "conflicting":
+            new.append(fact)
+    seen: dict[Triple, Triple | None] = {key: None for fact in new for key in _keys(_names(fact))}
 
+    def note(names: Triple) -> None:
+        seen.update((key, names) for key in _keys(names) if seen.get(key, names) is None)
+
+    for names in chain(_listed_near(seen.keys(), index), known):
+        note(names)
     ranked = []
-    for fact, _ in sorted(new, key=lambda pair: (-pair[0].score, -pair[0].documents)):
-        ranked.append(NewFact(fact, seen.like(_names(fact))))
-        seen.add(_names(fact))
+    for fact in sorted(new, key=lambda fact: (-fact.score, -fact.documents)):
+        ranked.append(NewFact(fact, min(filter(None, map(seen.get, _keys(_names(fact)))), default=None)))
+        note(_names(fact))
     return sorted(ranked, key=lambda one: one.resembles is not None)
 
 
-class _Seen:
-    def __init__(self) -> None:
-        self._facts: dict[Triple, Triple] = {}
-
-    def add(self, fact: Triple) -> None:
-        for key in self._keys(fact):
-            self._facts.setdefault(key, fact)
-
-    def like(self, fact: Triple) -> Triple | None:
-        return min((self._facts[key] for key in self._keys(fact) if key in self._facts), default=None)
-
-    def _keys(self, fact: Triple) -> Iterator[Triple]:
-        head, relation, tail = fact
-        return ((one, plain(relation), other) for one in _words(head) for other in _words(tail))
+def _is_known(fact: Fact, index: Index) -> bool:
+    """A status dates from when its text was read, and the graph may have grown since."""
+    heads, tails = _concepts(fact.head, index), _concepts(fact.tail, index)
+    pairs = [(head, tail) for head in heads for tail in tails]
+    pairs += [(tail, head) for head, tail in pairs if fact.symmetric]
+    listed = {plain(own.name) for pair in pairs for own in index.between(*pair)}
+    return plain(fact.relation) in listed or any(statement.status == "known" for statement in fact.statements)
 
 
-def _words(name: str) -> set[str]:
-    words = [word for word in stems(name) if word not in MINOR_WORDS]
-    short = "".join(words) if is_abbreviation(name) else "".join(word[0] for word in words)
-    return {word[:_PREFIX] for word in words if len(word) > 2} | ({short} if len(short) > 1 else set()) or {name}
+def _concepts(node: Node, index: Index) -> Sequence[int]:
+    known = index.with_id(node.id) if node.id else None
+    return index.names.meanings(index.names.rows(node.name)) if known is None else (known,)
+
+
+def _listed_near(keys: Set[Triple], index: Index) -> Iterator[Triple]:
+    """The graph's facts that could have one of these keys."""
+    facts, relations = index.facts(), {relation for _, relation, _ in keys}
+    facts = facts[np.array([plain(own.name) in relations for own in index.predicates], bool)[facts[:, 1]]]
+    for column in (0, 2):
+        words = {key[column] for key in keys}
+        ends = [end for end in np.unique(facts[:, column]).tolist() if words & _words(index.labels[end])]
+        facts = facts[np.isin(facts[:, column], ends)]
+    return ((index.labels[head], index.predicates[own].name, index.labels[tail]) for head, own, tail in facts.tolist())
 
 
 def _names(fact: Fact) -> Triple:
     return fact.head.name, fact.relation, fact.tail.name
 
 
-def _concepts(node: Node, index: Index) -> tuple[int, ...]:
-    known = index.with_id(node.id) if node.id else None
-    return index.names.meanings(index.names.rows(node.name)) if known is None else (known,)
+def _keys(names: Triple) -> list[Triple]:
+    head, relation, tail = names
+    return [(one, plain(relation), other) for one in _words(head) for other in _words(tail)]
 
 
-def _is_listed(heads: Iterable[int], relation: str, tails: Iterable[int], index: Index) -> bool:
-    return any(plain(own.name) == plain(relation) for h in heads for t in tails for own in index.between(h, t))
+@lru_cache(2**16)
+def _words(name: str) -> frozenset[str]:
+    """With its initials, so that "U.S." meets "United States"."""
+    words = [word for word in stems(name) if word not in MINOR_WORDS]
+    short = "".join(words) if is_abbreviation(name) else "".join(word[0] for word in words)
+    return frozenset([word[:_PREFIX] for word in words if len(word) > 2] + [short] * (len(short) > 1) or [name])

@@ -18,7 +18,7 @@ _RELATION_THRESHOLDS = np.arange(2, 19) / 20
 LOWEST_THRESHOLD = float(_RELATION_THRESHOLDS[0])
 _DEFAULT = 0.5
 # Trained on chances, a network gives chances, and F1 peaks where those are half of it (Lipton et al. 2014).
-_DEFAULT_IF_UNSURE = 0.3
+_DEFAULT_IF_UNSURE, _PRIOR_LABELS = 0.3, 200
 # With fewer labels than this, or a smaller gain in F1, a threshold would follow noise.
 _MIN_LABELS, _MIN_GAIN = 30, 0.2
 
@@ -50,6 +50,10 @@ class Dev:
         if self._needs_no_threshold(model):
             return comparison.relations.score().f1, _DEFAULT
         threshold = best_threshold(comparison.relations, recall_weight / self.completeness**0.5, self._fallback)
+        if self.completeness < 1:
+            # A graph's held-out facts are few and noisy, so their best threshold is trusted only as far as they go.
+            labels = comparison.relations.labelled.total()
+            threshold = round((labels * threshold + _PRIOR_LABELS * self._fallback) / (labels + _PRIOR_LABELS), 2)
         mentions, relations = comparison.mentions.score(), comparison.relations.score(threshold)
         f1 = [mentions.f1] * bool(mentions.labelled) + [self._relation_f1(relations)] * bool(relations.labelled)
         return float(np.mean(f1 or [0])), threshold
