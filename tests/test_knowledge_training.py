@@ -93,7 +93,7 @@ def test_a_copy_has_the_graphs_names_under_the_same_labels(tmp_path):
     text = "Gout, then ARF. Aspirin causes gout in Oslo."
     things = [("Disease", "Gout", "gout"), ("Disease", "ARF"), ("Drug", "Aspirin"), ("City", "Oslo")]
     document = labelled(text, *things, relations=[(2, 0, "causes")])
-    substitutes = Substitutes.of_graph(kg.index, {"ailment": "Disease"}, seed=0)
+    substitutes = Substitutes(kg.index, {"ailment": "Disease"}, seed=0)
     (copy,) = {own.text: own for own in map(substitutes.copy, [document] * 20) if own != document}.values()
     assert [[copy.text[slice(*span)] for span in entity.mentions] for entity in copy.entities] == [
         ["Kidney stones", "kidney stones"],

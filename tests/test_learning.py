@@ -148,7 +148,7 @@ def test_a_long_text_is_cut_into_passages_and_none_is_lost(tmp_path):
 def test_dev_has_passages_with_and_without_facts(tmp_path):
     passages = match(map(text_of, ROWS), knowledge(tmp_path, table(LISTED)), minutes=20, seed=0).passages
     dev = hold_out(passages, seed=0)
-    assert 0.1 < len(dev) / len(passages) < 0.15
+    assert 0.09 < len(dev) / len(passages) < 0.12
     assert {bool(passages[at].facts) for at in dev} == {True, False}
 
 

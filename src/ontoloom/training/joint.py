@@ -59,11 +59,8 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
     )
     variants = Variants(examples)
     if run.kg and config.knowledge and settings.substitution:
-        substitutes = Substitutes.of_graph(run.kg.index, config.knowledge.types, run.seed)
-        variants.add_copies(documents, tokenizer, guides, substitutes, config, settings.missed)
-    elif run.teaching and settings.substitution:
-        substitutes = Substitutes.of_documents(documents, run.seed)
-        variants.add_copies(documents, tokenizer, guides, substitutes, config, settings.missed)
+        substitutes = Substitutes(run.kg.index, config.knowledge.types, run.seed)
+        variants.add_copies(documents, guides, substitutes, config, settings.missed)
     if settings.feed_forward:
         encoder = narrowed(encoder, settings.feed_forward, [example.tokens for example in examples])
     network = JointNetwork(encoder.layers, encoder.size, config)

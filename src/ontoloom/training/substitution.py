@@ -16,7 +16,6 @@ from ontoloom.knowledge.guide import Guide
 from ontoloom.knowledge.index import Index
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.examples import Example, make_examples
-from ontoloom.runtime.tokens import Tokenizer
 
 _SHARE = 0.5
 _DRAWS, _MAX_WORDS = 50_000, 3
@@ -26,30 +25,18 @@ _ORIGINAL_WEIGHT = 6
 
 
 class Substitutes:
-    def __init__(self, names: Mapping[str, Sequence[str]], random: np.random.Generator, *, recase: bool) -> None:
-        self._names, self._random, self._recase = names, random, recase
-
-    @classmethod
-    def of_graph(cls, index: Index, types: Mapping[str, str], seed: int) -> "Substitutes":
+    def __init__(self, index: Index, types: Mapping[str, str], seed: int) -> None:
         """`types` gives the entity type that each of the graph's types stands for."""
-        random = np.random.default_rng(seed)
+        self._random = np.random.default_rng(seed)
         # A concept that others hang on is likelier in a text than one of the many rare ones.
         odds = np.sqrt(1.0 + index.breadths[index.names.concepts])
-        names: dict[str, list[str]] = {}
-        for row in random.choice(len(odds), _DRAWS, p=odds / odds.sum()).tolist() if len(odds) else ():
+        self._names: dict[str, list[str]] = {}
+        for row in self._random.choice(len(odds), _DRAWS, p=odds / odds.sum()).tolist() if len(odds) else ():
             name = index.names.spellings[row]
             if "," not in name and not name.isupper() and len(name.split()) <= _MAX_WORDS:
                 for kind in index.types_of(index.names.concepts[row]) or [""]:
                     if kind in types:
-                        names.setdefault(types[kind], []).append(name)
-        return cls(names, random, recase=True)
-
-    @classmethod
-    def of_documents(cls, documents: Sequence[Document], seed: int) -> "Substitutes":
-        names: dict[str, list[str]] = {}
-        for kind, name in sorted({(e.type, e.name) for d in documents for e in d.entities or () if _is_plain(e.name)}):
-            names.setdefault(kind, []).append(name)
-        return cls(names, np.random.default_rng(seed), recase=False)
+                        self._names.setdefault(types[kind], []).append(name)
 
     def copy(self, document: Document) -> Document:
         """Where pairs are asked about, their labels may well rest on the names; and a denied label does."""
@@ -61,11 +48,10 @@ class Substitutes:
         changes: dict[Span, str] = {}
         for entity in entities:
             written = [text[start:end] for start, end in entity.mentions]
-            is_free = not tangled.intersection(entity.mentions) and all(map(_is_plain, written))
+            is_free = not tangled.intersection(entity.mentions) and not any(map(is_abbreviation, written))
             if is_free and (names := self._names.get(entity.type)) and self._random.random() < _SHARE:
                 name = names[self._random.integers(len(names))]
-                for span, old in zip(entity.mentions, written, strict=True):
-                    changes[span] = _cased_like(name, old) if self._recase else name
+                changes |= {span: _cased_like(name, old) for span, old in zip(entity.mentions, written, strict=True)}
         if not changes:
             return document
         changed = sorted(changes)
@@ -95,14 +81,13 @@ class Variants:
     def add_copies(
         self,
         documents: Sequence[Document],
-        tokenizer: Tokenizer,
         guides: Sequence[Guide | None],
         substitutes: Substitutes,
         config: JointConfig,
         missed: float,
     ) -> None:
-        room = _MAX_COPIED_TOKENS * (1 if any(guides) else 3)
-        for _ in range(min(_MAX_COPIES, room // sum(len(e.tokens) + 2 for e in self._examples))):
+        tokenizer = next(guide.tokenizer for guide in guides if guide)
+        for _ in range(min(_MAX_COPIES, _MAX_COPIED_TOKENS // sum(len(e.tokens) + 2 for e in self._examples))):
             copies = [substitutes.copy(document) for document in documents]
             if copies == list(documents):
                 return
@@ -115,11 +100,6 @@ class Variants:
         if not copies or (drawn := random.integers(len(copies) + _ORIGINAL_WEIGHT)) >= len(copies):
             return example
         return copies[drawn]
-
-
-def _is_plain(name: str) -> bool:
-    """A full stop may end the sentence as well as the name."""
-    return not is_abbreviation(name) and not name.endswith(".")
 
 
 def _cased_like(name: str, old: str) -> str:

@@ -18,7 +18,7 @@ from ontoloom.runtime.tokens import Array
 from ontoloom.training.weak.clues import Candidate
 
 _FOLDS = 5
-_SLACK, _SECOND_SLACK = 0.15, 0.4
+_SLACK = 0.15
 _OPINION, _AXES = 0.5, 48
 _MAX_UNLISTED = 30_000
 
@@ -62,25 +62,13 @@ def chances(features: Any, listed: Array, names: Sequence[Hashable], seed: int) 
     share = min(_MAX_UNLISTED / max((~listed).sum(), 1), 1)
     drawn = listed | (random.random(len(listed)) < share)
 
-    def scored(targets: Array, slack: float) -> Array:
-        """A row whose target lies between 0 and 1 is learned both ways, each with its share of the weight."""
-        scores, own = np.zeros(len(listed)), weights / np.where(listed, 1, share)
-        for number in range(_FOLDS):
-            yes, no = (np.flatnonzero(drawn & (fold != number) & (part > 0.02)) for part in (targets, 1 - targets))
-            model = LogisticRegression(C=slack, solver="liblinear", intercept_scaling=10, random_state=0)
-            rows, labels = np.append(yes, no), np.arange(len(yes) + len(no)) < len(yes)
-            model.fit(features[rows], labels, own[rows] * np.where(labels, targets[rows], 1 - targets[rows]))
-            scores[fold == number] = model.decision_function(features[fold == number])
-        return scores
-
-    stated, complete, stray = _calibrated(scored(listed.astype(float), _SLACK), listed, weights)
-    first = _given_listing(stated, complete, stray)
-    # The second fit no longer has to explain why pairs that are plainly stated are not listed.
-    targets = np.where(listed, first.if_listed, first.if_unlisted).clip(np.where(listed, 0.1, 0), 1 - 0.1 * ~listed)
-    return _given_listing(special.expit(scored(targets, _SECOND_SLACK)), complete, stray)
-
-
-def _given_listing(stated: Array, complete: float, stray: float) -> Chances:
+    scores = np.zeros(len(listed))
+    for number in range(_FOLDS):
+        rows = drawn & (fold != number)
+        model = LogisticRegression(C=_SLACK, solver="liblinear", intercept_scaling=10, random_state=0)
+        model.fit(features[rows], listed[rows], (weights / np.where(listed, 1, share))[rows])
+        scores[fold == number] = model.decision_function(features[fold == number])
+    stated, complete, stray = _calibrated(scores, listed, weights)
     return Chances(
         stated * complete / (stated * complete + (1 - stated) * stray),
         stated * (1 - complete) / (stated * (1 - complete) + (1 - stated) * (1 - stray)),

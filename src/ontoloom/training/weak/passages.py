@@ -29,7 +29,7 @@ _TOKENS_A_MINUTE, _WORDS_A_MINUTE = 100_000, 15_000
 _MAX_WHOLE, _PASSAGE_CHARACTERS = 4000, 1500
 # Passages without a fact show what is not one, and which names the graph lacks.
 _REST_SHARE = 0.3
-_DEV_SHARE, _MIN_DEV, _MAX_DEV = 0.12, 20, 400
+_DEV_SHARE, _MIN_DEV, _MAX_DEV = 0.1, 20, 400
 _RARE = 3
 _EXAMPLES = 4
 
