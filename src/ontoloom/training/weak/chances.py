@@ -17,10 +17,18 @@ from sklearn.linear_model import LogisticRegression
 from ontoloom.runtime.tokens import Array
 from ontoloom.training.weak.clues import Candidate
 
-_FOLDS = 5
+_FOLDS, _DEALS = 5, 3
+_SLOPE, _SLOPE_SPREAD, _COMPLETENESS_SPREAD = 1.5, 0.4, 0.3
 _SLACK = 0.15
 _OPINION, _AXES = 0.5, 48
 _MAX_UNLISTED = 30_000
+
+
+class Scored(NamedTuple):
+    scores: Array | None
+    """None if too few pairs are listed, or unlisted, to tell the two apart."""
+    listed: Array
+    weights: Array
 
 
 class Chances(NamedTuple):
@@ -47,46 +55,60 @@ def _main_axes(values: Array) -> Array:
     return centred @ axes[:, -_AXES:] / (spread * spread.mean()) ** 0.25
 
 
-def chances(features: Any, listed: Array, names: Sequence[Hashable], seed: int) -> Chances:
-    """`names` is the same for the rows that put one pair of things side by side."""
+def scored(features: Any, listed: Array, names: Sequence[Hashable], seed: int) -> Scored:
+    """One relation's rows. `names` is the same for those that put one pair of things side by side."""
     random = np.random.default_rng(seed)
     numbers: dict[Hashable, int] = {}
-    pair = np.array([numbers.setdefault(name, len(numbers)) for name in names])
+    pair = np.array([numbers.setdefault(name, len(numbers)) for name in names], int)
     is_listed = np.bincount(pair, listed) > 0
-    if min(is_listed.sum(), (~is_listed).sum()) < _FOLDS:
-        return Chances(np.ones(len(listed)), np.zeros(len(listed)), 1.0)
-    # Listed pairs are dealt out evenly, as there may be few.
-    fold = np.lexsort((random.random(len(numbers)), is_listed)).argsort()[pair] % _FOLDS
     # The graph lists a fact or not, however many texts state it.
     weights = np.bincount(pair)[pair] ** -0.5
-    share = min(_MAX_UNLISTED / max((~listed).sum(), 1), 1)
-    drawn = listed | (random.random(len(listed)) < share)
-
+    if min(is_listed.sum(), (~is_listed).sum()) < _FOLDS:
+        return Scored(None, listed, weights)
+    share = min(_MAX_UNLISTED / (~listed).sum(), 1)
     scores = np.zeros(len(listed))
-    for number in range(_FOLDS):
-        rows = drawn & (fold != number)
-        model = LogisticRegression(C=_SLACK, solver="liblinear", intercept_scaling=10, random_state=0)
-        model.fit(features[rows], listed[rows], (weights / np.where(listed, 1, share))[rows])
-        scores[fold == number] = model.decision_function(features[fold == number])
-    stated, complete, stray = _calibrated(scores, listed, weights)
-    return Chances(
-        stated * complete / (stated * complete + (1 - stated) * stray),
-        stated * (1 - complete) / (stated * (1 - complete) + (1 - stated) * (1 - stray)),
-        float(complete),
-    )
+    for _ in range(_DEALS):
+        # Listed pairs are dealt out evenly, as there may be few.
+        fold = np.lexsort((random.random(len(numbers)), is_listed)).argsort()[pair] % _FOLDS
+        drawn = listed | (random.random(len(listed)) < share)
+        for number in range(_FOLDS):
+            rows = drawn & (fold != number)
+            model = LogisticRegression(C=_SLACK, solver="liblinear", intercept_scaling=10, random_state=0)
+            model.fit(features[rows], listed[rows], (weights / np.where(listed, 1, share))[rows])
+            scores[fold == number] += model.decision_function(features[fold == number]) / _DEALS
+    return Scored(scores - np.median(scores[listed]), listed, weights)
 
 
-def _calibrated(scores: Array, listed: Array, weights: Array) -> tuple[Array, float, float]:
+def chances(relations: Sequence[Scored]) -> list[Chances]:
+    """A few hundred pairs say little of a relation's completeness, so each is drawn towards that of them all."""
+    usable = [own for own in relations if own.scores is not None]
+    overall = _fitted(Scored(*map(np.concatenate, zip(*usable, strict=True))), 0, 1)[2] if usable else 0
+    found = []
+    for own in relations:
+        if own.scores is None:
+            found.append(Chances(np.ones(len(own.listed)), np.zeros(len(own.listed)), 1.0))
+            continue
+        stated, complete, stray = _parts(own.scores, _fitted(own, overall, _COMPLETENESS_SPREAD))
+        if_listed = stated * complete / (stated * complete + (1 - stated) * stray)
+        if_unlisted = stated * (1 - complete) / (stated * (1 - complete) + (1 - stated) * (1 - stray))
+        found.append(Chances(if_listed, if_unlisted, complete))
+    return found
+
+
+def _parts(scores: Any, values: Array) -> tuple[Array, float, float]:
     """The chance of being stated, and the shares of stated and of other pairs that are listed."""
-    centre = np.median(scores[listed])
+    slope, shift, complete, stray = values
+    return special.expit(slope * scores + shift), float(special.expit(complete)), float(special.expit(stray))
 
-    def parts(values: Array) -> tuple[Array, float, float]:
-        slope, shift, complete, stray = values
-        return special.expit(slope * (scores - centre) + shift), special.expit(complete), special.expit(stray)
+
+def _fitted(rows: Scored, expected: float, spread: float) -> Array:
+    """`expected` and `spread` are the prior of the completeness, in log odds."""
 
     def loss(values: Array) -> float:
-        stated, complete, stray = parts(values)
+        stated, complete, stray = _parts(rows.scores, values)
         chance = stated * complete + (1 - stated) * stray
-        return -weights @ np.log(np.where(listed, chance, 1 - chance))
+        # A steep slope would take every likely pair for certain, and blame the graph for all that it lacks.
+        doubt = ((values[0] - _SLOPE) / _SLOPE_SPREAD) ** 2 + ((values[2] - expected) / spread) ** 2
+        return doubt / 2 - rows.weights @ np.log(np.where(rows.listed, chance, 1 - chance))
 
-    return parts(optimize.minimize(loss, [2, 0, 0, -5], bounds=[(0.5, 6), (-3, 5), (-5, 4), (-9, -2)]).x)
+    return optimize.minimize(loss, [_SLOPE, 0, expected, -5], bounds=[(0.5, 6), (-3, 5), (-5, 4), (-9, -2)]).x

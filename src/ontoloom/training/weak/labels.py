@@ -21,7 +21,7 @@ from ontoloom.training.estimates import Support, Teaching
 from ontoloom.training.run import Run
 from ontoloom.training.settings import JointSettings, Settings
 from ontoloom.training.start import Start
-from ontoloom.training.weak.chances import chances, feature_matrix
+from ontoloom.training.weak.chances import chances, feature_matrix, scored
 from ontoloom.training.weak.clues import Adviser, candidates
 from ontoloom.training.weak.names import all_names
 from ontoloom.training.weak.passages import Matched, Passage, hold_out, learnable
@@ -137,13 +137,17 @@ def _verdicts(
     ends = [(entities[pair.document][pair.head], entities[pair.document][pair.tail]) for pair in pairs]
     features = feature_matrix(pairs)
 
-    verdicts: list[list[_Verdict]] = [[] for _ in texts]
-    completeness = {}
+    judged, scores = [], []
     for name in relations:
         rows = [row for row, (head, tail) in enumerate(ends) if (head.type, name, tail.type) in triples]
         facts = [texts[pairs[row].document].listed(pairs[row].head, name, pairs[row].tail) for row in rows]
         things = [frozenset(name_key(entity.name) for entity in ends[row]) for row in rows]
-        found = chances(features[rows], np.array([bool(own) for own in facts], bool), things, run.seed)
+        scores.append(scored(features[rows], np.array([bool(own) for own in facts], bool), things, run.seed))
+        judged.append((name, rows, facts))
+
+    verdicts: list[list[_Verdict]] = [[] for _ in texts]
+    completeness = {}
+    for (name, rows, facts), found in zip(judged, chances(scores), strict=True):
         completeness[name] = found.completeness
         for row, own, *both in zip(rows, facts, found.if_listed.tolist(), found.if_unlisted.tolist(), strict=True):
             if own or both[1] >= _LEAST_CHANCE / 5:
