@@ -59,14 +59,17 @@ def build(
         raise UsageError("Settings are for training. Add --learn, or leave them out.")
     known = opened(kg)
     if learn:
+        # Both passes read the documents, and meet the same faults.
+        sources = tuple(source if isinstance(source, str | os.PathLike) else list(source) for source in sources)
+        on_error = on_error and _once(on_error)
+        # What is wrong with the schema or the graph's file should not have to wait for the training.
+        schema = schema if schema is None or isinstance(schema, Schema) else Schema.load(schema)
+        if path.exists():
+            Graph(path, create=True).close()
         if known is None:
             raise UsageError("--learn needs facts to learn from. Name a table of them with --kg.")
         if isinstance(model, Model):
             raise UsageError("Learning starts from a model's files. Give its name or folder, not the loaded model.")
-        # Both passes read the documents, and meet the same faults.
-        sources = tuple(source if isinstance(source, str | os.PathLike) else list(source) for source in sources)
-        on_error = on_error and _once(on_error)
-        schema = schema if schema is None or isinstance(schema, Schema) else Schema.load(schema)
         model = train(
             *sources, output=folder, kg=known, start=model, method="joint", settings=settings,
             on_error=on_error, on_step=on_step, skip=own,

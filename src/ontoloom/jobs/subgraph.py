@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 # A fact too many costs a row; a fact too few is lost to whatever reads the part.
 _THRESHOLD = 0.1
+_OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods")
 
 
 class Cut(Record, frozen=True):
@@ -92,8 +93,9 @@ class _Chooser:
 
 def _check_paths(path: Path, target: Path, about: Iterable[Source]) -> None:
     check_exists(path)
-    if target.suffix.lower() != path.suffix.lower() or target.is_dir():
-        raise UsageError(f"The part has the format of {path}, so {target} cannot hold it. Name a {path.suffix} file.")
+    suffix = ".xlsx" if path.suffix.lower() in _OTHER_WORKBOOKS else path.suffix.lower()
+    if target.suffix.lower() != suffix or target.is_dir():
+        raise UsageError(f"The part has the format of {path}, so {target} cannot hold it. Name a {suffix} file.")
     inputs = [path, *(Path(source) for source in about if isinstance(source, str | Path))]
     if target.exists() and any(own.exists() and own.samefile(target) for own in inputs):
         raise UsageError(f"{target} is also an input, and would be overwritten. Name another file.")

@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
     document: int
     head: int
     tail: int
-    clues: frozenset[str]
+    clues: tuple[str, ...]
     opinion: Array
     """A trained model's score for each of its own relations, in both directions."""
 
@@ -87,7 +87,7 @@ class _Reading:
         self._entities = document.entities or []
         self._sentences = window.tokens.sentences.tolist()
 
-    def clues(self, head: int, tail: int, rows: Sequence[tuple[int, ...]]) -> frozenset[str]:
+    def clues(self, head: int, tail: int, rows: Sequence[tuple[int, ...]]) -> tuple[str, ...]:
         """A row is two mentions in text order, their gap in tokens and in sentences, and whether the later is head."""
         clues = {f"closest {rows[0][3]} {rows[0][2] // 2}", f"together {sum(row[3] == 0 for row in rows)}"}
         for role, entity in ("head", head), ("tail", tail):
@@ -96,7 +96,8 @@ class _Reading:
             if not sentence_gap:
                 clues |= {f"{backward} {clue}" for clue in (f"gap {gap}", *self._around(earlier, later))}
                 clues |= {"opening together"} if self._sentences[self._mentions[earlier][FIRST]] == 0 else set()
-        return frozenset(clues)
+        # A set's order differs between processes, and a resumed run must get the very same labels.
+        return tuple(sorted(clues))
 
     def _standing(self, entity: int) -> Iterator[str]:
         """How much the text is about an entity, and what it says beside it."""
