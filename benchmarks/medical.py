@@ -31,9 +31,11 @@ RUNS = {
     "unseen": [("unseen", "joint", "joint", {"epochs": 5})],
     "published": [
         ("published", "joint", "joint", {"epochs": 2}),
-        ("published", "R-KBERT", "rkbert", {"epochs": 6, "learning_rate": 1.7e-4}),
+        ("published", "R-KBERT", "rkbert", {"epochs": 14, "learning_rate": 4e-4}),
     ],
 }
+# The published split rewards learning by heart, which takes more epochs than a wide encoder has time for.
+ENCODERS = {("published", "R-KBERT"): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
 MIN_ROWS = 10
 
 
@@ -50,7 +52,7 @@ def leak(folder: Path) -> str:
 def main() -> None:
     parser = parser_for(__doc__, RUNS)
     parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--encoder", default="google-bert/bert-base-chinese")
+    parser.add_argument("--encoder")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--only", nargs="+", metavar="MODEL", help="such as joint or NoKG")
     options = parser.parse_args()
@@ -69,7 +71,7 @@ def main() -> None:
                 output=folder,
                 kg=kg,
                 method=method,
-                encoder=options.encoder,
+                encoder=options.encoder or ENCODERS.get((split, name), "google-bert/bert-base-chinese"),
                 settings=SIZE | own | dict(setting.split("=") for setting in options.set),
             )
         model = ontoloom.load(folder)
