@@ -2,6 +2,7 @@
 
 import csv
 import random
+from collections import Counter
 from itertools import product
 from pathlib import Path
 
@@ -16,6 +17,9 @@ from ontoloom import Document
 from ontoloom.cli import app
 from ontoloom.core.errors import InputError, UsageError
 from ontoloom.knowledge.alignment import Aligner
+from ontoloom.metrics.matching import Ledger
+from ontoloom.metrics.scores import Verdict
+from ontoloom.training.calibration import threshold_if_unsure
 from ontoloom.training.weak.chances import chances, scored
 from ontoloom.training.weak.names import trusted
 from ontoloom.training.weak.passages import hold_out, match
@@ -185,3 +189,18 @@ def test_the_listed_share_is_estimated_and_the_unlisted_are_found(share):
     assert found.completeness == pytest.approx(share, abs=0.08)
     assert ((found.if_unlisted > 0.5) == stated)[~listed].mean() > 0.98
     assert found.if_listed[listed & ~stated].mean() < 0.5 < found.if_listed[listed & stated].mean()
+
+
+def test_a_sparse_graph_is_not_taken_for_a_full_one():
+    chance = np.random.default_rng(0)
+    stated = chance.random(12_000) < 0.15
+    listed = stated & (chance.random(12_000) < 0.06)
+    clues = sparse.csr_matrix(chance.random((12_000, 12)) < np.where(stated, 0.5, 0.2)[:, None], dtype=float)
+    (found,) = chances([scored(clues, listed, range(12_000), seed=0)])
+    assert 0.6 < found.if_unlisted[~listed].sum() / (stated & ~listed).sum() < 1.5
+
+
+@pytest.mark.parametrize(("top", "threshold"), [(0.1, 0.06), (1, 0.3)])
+def test_a_shy_network_gets_a_lower_threshold(top, threshold):
+    ledger = Ledger([Verdict("from", top * (1 - at / 200), at % 10 == 0) for at in range(200)], Counter({"from": 10}))
+    assert threshold_if_unsure(ledger, recall_weight=1, completeness=0.1) == threshold

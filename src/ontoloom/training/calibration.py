@@ -19,6 +19,7 @@ LOWEST_THRESHOLD = float(_RELATION_THRESHOLDS[0])
 _DEFAULT = 0.5
 # Trained on chances, a network gives chances, and F1 peaks where those are half of it (Lipton et al. 2014).
 _DEFAULT_IF_UNSURE, _PRIOR_LABELS = 0.3, 200
+_LOWEST_IF_UNSURE, _LEAST_PREDICTED = 0.02, 0.8
 # With fewer labels than this, or a smaller gain in F1, a threshold would follow noise.
 _MIN_LABELS, _MIN_GAIN = 30, 0.2
 
@@ -45,22 +46,18 @@ class Dev:
 
     def best_score(self, model: Model, recall_weight: float = 1) -> tuple[float, float]:
         """The mean of mention and relation F1 at the best relation threshold, and that threshold."""
-        predicted = self.predict(model.configured(relation_threshold=LOWEST_THRESHOLD))
+        lowest = LOWEST_THRESHOLD if self.completeness == 1 else _LOWEST_IF_UNSURE
+        predicted = self.predict(model.configured(relation_threshold=lowest))
         comparison = Comparison(self.documents, predicted, self.given_entities)
         if self._needs_no_threshold(model):
             return comparison.relations.score().f1, _DEFAULT
-        threshold = best_threshold(comparison.relations, recall_weight / self.completeness**0.5, self._fallback)
-        if self.completeness < 1:
-            # A graph's held-out facts are few and noisy, so their best threshold is trusted only as far as they go.
-            labels = comparison.relations.labelled.total()
-            threshold = round((labels * threshold + _PRIOR_LABELS * self._fallback) / (labels + _PRIOR_LABELS), 2)
+        if self.completeness == 1:
+            threshold = best_threshold(comparison.relations, recall_weight)
+        else:
+            threshold = threshold_if_unsure(comparison.relations, recall_weight, self.completeness)
         mentions, relations = comparison.mentions.score(), comparison.relations.score(threshold)
         f1 = [mentions.f1] * bool(mentions.labelled) + [self._relation_f1(relations)] * bool(relations.labelled)
         return float(np.mean(f1 or [0])), threshold
-
-    @property
-    def _fallback(self) -> float:
-        return _DEFAULT if self.completeness == 1 else _DEFAULT_IF_UNSURE
 
     def _relation_f1(self, score: Score) -> float:
         """As it would be if the documents listed all their relations."""
@@ -89,3 +86,14 @@ def best_threshold(ledger: Ledger, recall_weight: float, fallback: float = _DEFA
     f1 = np.array([ledger.score(threshold).f_score(recall_weight) for threshold in _RELATION_THRESHOLDS])
     smooth = np.convolve(np.pad(f1, 2, "edge"), np.array([1, 2, 3, 2, 1]) / 9, "valid")
     return float(_RELATION_THRESHOLDS[smooth.argmax()])
+
+
+def threshold_if_unsure(ledger: Ledger, recall_weight: float, completeness: float) -> float:
+    """For labels that are a graph's held-out facts. They are few and noisy, and trusted only as far as they go."""
+    labels = ledger.labelled.total()
+    best = best_threshold(ledger, recall_weight / completeness**0.5, _DEFAULT_IF_UNSURE)
+    best = (labels * best + _PRIOR_LABELS * _DEFAULT_IF_UNSURE) / (labels + _PRIOR_LABELS)
+    # A network that had few facts to learn from is shy. It is to give nearly as many as dev is thought to state.
+    scores = sorted((verdict.score for verdict in ledger.verdicts), reverse=True)
+    wanted = int(_LEAST_PREDICTED * recall_weight * labels / completeness)
+    return round(min(best, scores[wanted] if wanted < len(scores) else _LOWEST_IF_UNSURE), 2)

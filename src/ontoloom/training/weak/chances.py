@@ -18,7 +18,7 @@ from ontoloom.runtime.tokens import Array
 from ontoloom.training.weak.clues import Candidate
 
 _FOLDS, _DEALS = 5, 3
-_SLOPE, _SLOPE_SPREAD, _COMPLETENESS_SPREAD = 1.5, 0.4, 0.3
+_SLOPE, _SLOPE_SPREAD, _SHIFT_SPREAD, _COMPLETENESS_SPREAD = 1.5, 0.4, 0.1, 0.3
 _SLACK = 0.15
 _OPINION, _AXES = 0.5, 48
 _MAX_UNLISTED = 30_000
@@ -82,7 +82,7 @@ def scored(features: Any, listed: Array, names: Sequence[Hashable], seed: int) -
 def chances(relations: Sequence[Scored]) -> list[Chances]:
     """A few hundred pairs say little of a relation's completeness, so each is drawn towards that of them all."""
     usable = [own for own in relations if own.scores is not None]
-    overall = _fitted(Scored(*map(np.concatenate, zip(*usable, strict=True))), 0, 1)[2] if usable else 0
+    overall = _fitted(Scored(*map(np.concatenate, zip(*usable, strict=True))), 0, 3)[2] if usable else 0
     found = []
     for own in relations:
         if own.scores is None:
@@ -109,6 +109,8 @@ def _fitted(rows: Scored, expected: float, spread: float) -> Array:
         chance = stated * complete + (1 - stated) * stray
         # A steep slope would take every likely pair for certain, and blame the graph for all that it lacks.
         doubt = ((values[0] - _SLOPE) / _SLOPE_SPREAD) ** 2 + ((values[2] - expected) / spread) ** 2
+        # Few listed pairs fit a full graph of rarely stated facts as well as a sparse one. But they are mostly stated.
+        doubt += (min(values[1], 0) / _SHIFT_SPREAD) ** 2
         return doubt / 2 - rows.weights @ np.log(np.where(rows.listed, chance, 1 - chance))
 
     return optimize.minimize(loss, [_SLOPE, 0, expected, -5], bounds=[(0.5, 6), (-3, 5), (-5, 4), (-9, -2)]).x
