@@ -76,7 +76,8 @@ def domains(options: argparse.Namespace) -> None:
                 figures.append((len(wanted & kept) / len(wanted), len(kept) / size))
             means = " | ".join(f"{100 * fmean(column):.1f}%" for column in zip(*figures, strict=True))
             print(
-                f"| {kind} | {'a model' if model else 'its names'} | {'yes' if near else 'no'} | {means} |", flush=True
+                f"| {kind} | {'names and model' if model else 'names'} | {'yes' if near else 'no'} | {means} |",
+                flush=True,
             )
 
 

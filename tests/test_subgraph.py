@@ -56,6 +56,12 @@ def test_a_question_needs_no_answer_in_it(tmp_path, question, relations):
     assert {row[1] for row in rows_of(tmp_path / "part.csv")[1:]} == relations
 
 
+def test_a_model_adds_a_relation_between_things_that_the_graph_lacks(tmp_path, tiny):
+    kg, part = write_table(tmp_path / "kg.csv", [HEADER, ANN, OTHERS[0]]), tmp_path / "part.csv"
+    texts = [*TEXT, Document("Di Moss married Ann Hale.")]
+    assert [ontoloom.subgraph(kg, texts, output=part, model=model).kept for model in (None, tiny)] == [1, 2]
+
+
 def test_a_table_keeps_its_separator_and_encoding(tmp_path):
     rows = [HEADER, (*ANN[:5], "målerinne"), *OTHERS]
     kg = write_table(tmp_path / "kg.csv", rows, "utf-16", delimiter=";")

@@ -44,25 +44,24 @@ def subgraph(
 ) -> Cut:
     """Write the facts of the file `kg` that fit the texts' schema, in that file's format. It may exceed memory.
 
-    `model` finds the schema; without one, the graph's own names do. With `near`, a fact must also have an end that
+    The graph's own names find the schema, and `model` adds to it. With `near`, a fact must also have an end that
     the texts name.
     """
     path, target = Path(kg), Path(output)
     _check_paths(path, target, about)
     documents = list(read_some(about, on_error, [path, target]))
     topic = Topic(document.text for document in documents)
-    schema = None if model is None else _schema(documents, model if isinstance(model, Model) else load(model), watch)
+    reader = model if isinstance(model, Model) else load(model or "general")
+    schema = None if model is None else _schema(documents, reader, watch)
 
     with closing(Outline(claims_in(path))) as outline:
 
         def facts() -> Iterator[Claim]:
             return filter(outline.is_fact, claims_in(path))
 
-        if schema is None:
-            fits = fits_wording(map(outline.described, facts()), topic, load().vocabulary)
-        else:
-            fits = fits_schema(schema)
-        chooser = _Chooser(outline, fits, topic if near else None)
+        # A model misses the relations that it has seldom seen, and the graph's names those that no text spells out.
+        named, seen = fits_wording(map(outline.described, facts()), topic, reader.vocabulary), fits_schema(schema or ())
+        chooser = _Chooser(outline, lambda fact: named(fact) or seen(fact), topic if near else None)
         if outline.describes:
             outline.want(filter(chooser.wants, facts()))
         with replacing(target) as draft:
@@ -120,5 +119,5 @@ def _why_none(facts: int, schema: set[Triple] | None, near: bool) -> str:
     seen = ", ".join(sorted({relation for _, relation, _ in schema})[:8]) or "none"
     return (
         f"none of its facts fits the relations that the model saw in the texts ({seen}). "
-        f"Use a model that knows the graph's relation names, or none{unless}."
+        f"Give more texts, or a model that knows the graph's relation names{unless}."
     )
