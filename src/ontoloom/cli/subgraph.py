@@ -13,7 +13,7 @@ def subgraph(
     # An option takes one value, so the rest of `--about a b c` arrives here.
     more: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="", readable=False)] = None,
     model: Annotated[
-        str | None, typer.Option(metavar="M", help="A model that finds the texts' schema. Default: the graph's names.")
+        str | None, typer.Option(metavar="M", help="A model that adds the relation types it sees in the texts.")
     ] = None,
     near: Annotated[bool, typer.Option("--near", help="Keep only facts about things that the texts name.")] = False,
 ) -> None:

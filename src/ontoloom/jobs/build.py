@@ -12,7 +12,7 @@ from ontoloom.core.files import PathLike
 from ontoloom.core.schema import Schema
 from ontoloom.formats.reading import OnError, Source
 from ontoloom.graph.store import Graph
-from ontoloom.jobs.extract import Watch, extraction
+from ontoloom.jobs.extract import Watch, extraction, loaded_schema
 from ontoloom.jobs.new_facts import write_new_facts
 from ontoloom.jobs.schema import graph_schema, save_schema, with_edits
 from ontoloom.jobs.train import train
@@ -63,7 +63,7 @@ def build(
         sources = tuple(source if isinstance(source, str | os.PathLike) else list(source) for source in sources)
         on_error = on_error and _once(on_error)
         # What is wrong with the schema or the graph's file should not have to wait for the training.
-        schema = schema if schema is None or isinstance(schema, Schema) else Schema.load(schema)
+        schema = loaded_schema(schema)
         if path.exists():
             Graph(path, create=True).close()
         if known is None:

@@ -25,6 +25,10 @@ class Extraction:
     documents: Iterable[Document]
 
 
+def loaded_schema(schema: Schema | PathLike | None) -> Schema | None:
+    return schema if schema is None or isinstance(schema, Schema) else Schema.load(schema)
+
+
 def extraction(
     sources: Sequence[Source],
     *,
@@ -40,7 +44,7 @@ def extraction(
     attention: bool = False,
 ) -> Extraction:
     """`choose` picks the documents to be read by the model. The other options are those of `Model.stream`."""
-    schema = schema if schema is None or isinstance(schema, Schema) else Schema.load(schema)
+    schema = loaded_schema(schema)
     graph = opened(kg)
     documents: Iterable[Document] = read_some(sources, on_error, [*skip, *(graph.paths if graph else ())])
     model = model if isinstance(model, Model) else load(model)
