@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,8 @@ from msgspec.structs import replace
 from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError, NothingRead
 from ontoloom.core.files import PathLike, read_text
-from ontoloom.formats import docred, json_records, lines, markdown, pair_rows, pubtator, semeval, spert
+from ontoloom.formats import json_records, labelled, lines, markdown
+from ontoloom.formats.folders import files_in
 
 Source = PathLike | Iterable[Document]
 """A file, a folder, or documents that are already in memory."""
@@ -30,9 +30,8 @@ def read(*sources: Source, on_error: OnError | None = None, skip: Collection[Pat
     An unreadable file or record raises `InputError`, unless `on_error` takes it; then reading goes on.
     Within folders, hidden files and those in `skip` are passed over.
     """
-    skipped = {Path(path).resolve() for path in skip}
     for source in sources:
-        for item in _read_path(Path(source), skipped) if isinstance(source, str | os.PathLike) else source:
+        for item in _read_path(Path(source), skip) if isinstance(source, str | os.PathLike) else source:
             if not isinstance(item, InputError):
                 yield item
             elif on_error:
@@ -49,36 +48,12 @@ def read_some(sources: Sequence[Source], on_error: OnError | None, skip: Collect
     return chain([first], documents)
 
 
-def _read_path(path: Path, skipped: set[Path]) -> Iterator[Document | InputError]:
-    found = False
-    for file in _walk(path, skipped, set()) if os.path.isdir(path) else [path]:  # noqa: PTH112 (never raises)
-        found = True
+def _read_path(path: Path, skip: Collection[PathLike]) -> Iterator[Document | InputError]:
+    for file in files_in(path, skip):
         try:
-            yield from [file] if isinstance(file, InputError) else _read_file(file)
+            yield from [file] if isinstance(file, InputError) else _read_file(Path(file.path))
         except InputError as error:
             yield error
-    if not found:
-        yield InputError(f"{path}: the folder holds no documents. Add some, or name another folder.")
-
-
-def _walk(folder: Path, skipped: set[Path], seen: set[Path]) -> Iterator[Path | InputError]:
-    seen.add(folder.resolve())
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        yield InputError(f"{folder}: {error.strerror}. Check the folder's permissions.")
-        return
-    for path in paths:
-        real = Path(os.path.realpath(path))
-        is_companion = path.name == docred.NAMES_FILE or path.match(spert.TYPES_FILES)
-        if path.name.startswith(".") or is_companion or real in skipped or real in seen:
-            continue
-        if path.is_dir():
-            yield from _walk(path, skipped, seen)
-        elif path.is_file():
-            yield path
-        else:
-            yield InputError(f"{path}: a broken link or a special file. Remove it from the folder.")
 
 
 def _read_file(path: Path) -> Iterator[Document | InputError]:
@@ -88,12 +63,8 @@ def _read_file(path: Path) -> Iterator[Document | InputError]:
     items: Iterable[Document | InputError]
     if json_records.START.match(text) or suffix in (".json", ".jsonl"):
         items = _read_json(path, name, text)
-    elif pubtator.START.search(text[:20_000]):
-        items = pubtator.read(path, text)
-    elif semeval.START.search(text[:20_000]):
-        items = semeval.read(path, name, text)
-    elif pair_rows.START.match(text):
-        items = pair_rows.read(path, name, text)
+    elif (annotated := labelled.read_text(path, name, text)) is not None:
+        items = annotated
     elif _MARKUP.match(text):
         raise InputError(f"{path}: RTF, HTML and XML are not read. Save its text as .txt or .md.")
     elif suffix in markdown.SUFFIXES or (suffix != ".txt" and markdown.START.match(text)):
@@ -108,25 +79,21 @@ def _read_file(path: Path) -> Iterator[Document | InputError]:
 
 
 def _read_json(path: Path, name: str, text: str) -> Iterator[Document | InputError]:
-    names = cache(lambda: docred.relation_names(path.parent))
-    symmetric = cache(lambda: spert.symmetric_relations(path.parent))
+    annotated = labelled.record_reader(path)
 
-    def to_document(record: Any) -> Document:
-        keys = record if isinstance(record, dict) else ()
-        if "vertexSet" in keys:
-            return docred.to_document(record, names())
-        if "text" in keys:
-            return lines.to_document(record)
-        if "tokens" in keys:
-            return spert.to_document(record, symmetric())
+    def to_documents(record: Any) -> list[Document]:
+        if isinstance(record, dict) and (documents := annotated(record)) is not None:
+            return documents
+        if isinstance(record, dict) and "text" in record:
+            return [lines.to_document(record)]
         raise ValueError('it has no "text" key, and is neither DocRED nor SpERT JSON')
 
     number = 0
     for unit, number, record in json_records.records(path, text):
         try:
-            item = record if isinstance(record, InputError) else to_document(record)
+            items = [record] if isinstance(record, InputError) else to_documents(record)
         except ValueError as error:
-            item = InputError(f"{path}, {unit} {number}: {error}. Correct that {unit}, or delete it.")
-        yield item if isinstance(item, InputError) or item.id else replace(item, id=f"{name}:{number}")
+            items = [InputError(f"{path}, {unit} {number}: {error}. Correct that {unit}, or delete it.")]
+        yield from (i if isinstance(i, InputError) or i.id else replace(i, id=f"{name}:{number}") for i in items)
     if not number:
         raise InputError(f"{path}: the list holds no documents. Add some, or leave the file out.")

@@ -1,0 +1,43 @@
+"""Tells the formats of annotated corpora by their content."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ontoloom.core.document import Document
+from ontoloom.core.errors import InputError
+from ontoloom.formats import docred, pair_rows, pubtator, semeval, spert
+
+Items = Iterable[Document | InputError]
+
+
+def is_companion(path: str) -> bool:
+    """Whether a file in a folder only serves the reading of another."""
+    return path.endswith((docred.NAMES_FILE, spert.TYPES_FILES.removeprefix("*")))
+
+
+def read_text(path: Path, name: str, text: str) -> Items | None:
+    """None for a text that has no annotations."""
+    if pubtator.START.search(text[:20_000]):
+        return pubtator.read(path, text)
+    if semeval.START.search(text[:20_000]):
+        return semeval.read(path, name, text)
+    if pair_rows.START.match(text):
+        return pair_rows.read(path, name, text)
+    return None
+
+
+def record_reader(path: Path) -> Callable[[dict[str, Any]], list[Document] | None]:
+    """For the objects of one JSON file. It gives None for one of no such format, and raises `ValueError`."""
+    names = cache(lambda: docred.relation_names(path.parent))
+    symmetric = cache(lambda: spert.symmetric_relations(path.parent))
+
+    def read(record: dict[str, Any]) -> list[Document] | None:
+        if "vertexSet" in record:
+            return [docred.to_document(record, names())]
+        if "tokens" in record and "text" not in record:
+            return [spert.to_document(record, symmetric())]
+        return None
+
+    return read
