@@ -21,7 +21,7 @@ from rich.progress import (
 
 from ontoloom.core.document import Document
 from ontoloom.core.errors import NothingRead, OntoloomError, UsageError
-from ontoloom.core.files import replacing
+from ontoloom.core.outputs import replacing
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 

@@ -1,9 +1,6 @@
-"""Reading a text file, and replacing a file whole or not at all."""
+"""Reading a text file."""
 
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -59,22 +56,3 @@ def read_yaml(path: Path) -> Any:
         place = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", "it cannot be parsed")
         raise InputError(f"{path}{place}: not valid YAML ({problem}). Check indents and quotes.") from error
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write to; it takes the place of `path` only if the block succeeds."""
-    if path.exists() and not path.is_file():
-        # A device or pipe, such as /dev/stdout, must be written to, never replaced.
-        yield path
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
-    try:
-        yield draft
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

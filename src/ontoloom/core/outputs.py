@@ -1,7 +1,9 @@
-"""What a job may write over."""
+"""What a job may write over, and how a file is replaced whole or not at all."""
 
 import os
-from collections.abc import Callable, Iterable
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -28,3 +30,25 @@ def check_output(target: Path, inputs: Iterable[object], is_own: Callable[[Path]
 def first_free(name: Callable[[str], Path], is_free: Callable[[Path], bool]) -> Path:
     """`name` is given "", then "2", "3" and so on."""
     return next(filter(is_free, (name(str(number) if number > 1 else "") for number in count(1))))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to; it takes the place of `path` only if the block succeeds."""
+    if path.exists() and not path.is_file():
+        # A device or pipe, such as /dev/stdout, must be written to, never replaced.
+        yield path
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        yield draft
+        # Otherwise a power cut could leave the new name on an empty file.
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

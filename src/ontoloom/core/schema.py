@@ -8,7 +8,8 @@ import yaml
 
 from ontoloom.core.document import Record, Triple
 from ontoloom.core.errors import InputError
-from ontoloom.core.files import PathLike, read_yaml, replacing
+from ontoloom.core.files import PathLike, read_yaml
+from ontoloom.core.outputs import replacing
 
 FORMAT_VERSION = 1
 EXAMPLES = 3

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from ontoloom.core.files import replacing
+from ontoloom.core.outputs import replacing
 from ontoloom.graph.records import Node
 from ontoloom.graph.store import Graph
 from ontoloom.knowledge.index import Index

@@ -8,7 +8,8 @@ from pathlib import Path
 from ontoloom.core.document import Document, Record, Triple
 from ontoloom.core.edges import edges_of
 from ontoloom.core.errors import InputError, UsageError
-from ontoloom.core.files import PathLike, replacing
+from ontoloom.core.files import PathLike
+from ontoloom.core.outputs import replacing
 from ontoloom.formats.knowledge.claims import Claim
 from ontoloom.formats.reading import OnError, Source, read_some
 from ontoloom.jobs.extract import Watch

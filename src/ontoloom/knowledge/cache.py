@@ -15,7 +15,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
 from ontoloom.core.errors import InputError
-from ontoloom.core.files import replacing
+from ontoloom.core.outputs import replacing
 from ontoloom.core.version import __version__
 from ontoloom.knowledge.concepts import gather
 from ontoloom.knowledge.files import check_exists, claims_in

@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 
 from ontoloom.core.errors import UsageError
-from ontoloom.core.files import replacing
+from ontoloom.core.outputs import replacing
 
 STATIC = Path(__file__).parent / "static"
 

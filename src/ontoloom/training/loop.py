@@ -14,7 +14,7 @@ import torch
 from torch import nn
 
 from ontoloom.core.errors import OntoloomError
-from ontoloom.core.files import replacing
+from ontoloom.core.outputs import replacing
 from ontoloom.runtime.tokens import Array
 from ontoloom.training.settings import Schedule
 
