@@ -7,7 +7,8 @@ from typing import Any
 
 from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError
-from ontoloom.formats import docred, pair_rows, pubtator, semeval, spert
+from ontoloom.formats.annotations import bioc, docred, pair_rows, pubtator, semeval, spert
+from ontoloom.formats.annotations.losses import Losses
 
 Items = Iterable[Document | InputError]
 
@@ -41,3 +42,11 @@ def record_reader(path: Path) -> Callable[[dict[str, Any]], list[Document] | Non
         return None
 
     return read
+
+
+def from_bioc(element: Any) -> Document:
+    """The document of a `<document>` element of BioC XML. Raises `ValueError`."""
+    losses = Losses()
+    document = bioc.from_xml(element, losses)
+    losses.report(f"BioC document {document.id}")
+    return document

@@ -8,11 +8,9 @@ from msgspec.structs import replace
 
 from ontoloom.core.document import Complete, Document, Entity, Relation
 from ontoloom.core.errors import InputError
+from ontoloom.formats.annotations.labels import UNTYPED
 
 START = re.compile(r'(?:\A|[\r\n])\d+[ \t]+"[^\r\n]*<e1>')
-
-ENTITY_TYPE = "Entity"
-"""The task gives its nouns no types."""
 
 _SENTENCE = re.compile(r'(\d+)[ \t]+"(.*)"')
 _TAG = re.compile(r"<(/?e[12])>")
@@ -54,7 +52,7 @@ def _sentence(line: str, name: str) -> Document:
     text = "".join(parts[::2])
     offsets = {tag: len("".join(parts[: 2 * at + 1 : 2])) for at, tag in enumerate(parts[1::2])}
     spans = [(offsets[tag], offsets[f"/{tag}"]) for tag in ("e1", "e2")]
-    entities = [Entity(ENTITY_TYPE, text[slice(*span)], (span,)) for span in spans]
+    entities = [Entity(UNTYPED, text[slice(*span)], (span,)) for span in spans]
     return Document(text, f"{name}:{sentence[1]}", entities, complete=Complete(), pairs=((0, 1), (1, 0)))
 
 

@@ -4,28 +4,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ontoloom.core.document import Document, Entity, Relation, Span
+from msgspec.structs import replace
+
+from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError
 from ontoloom.core.names import name_key
+from ontoloom.formats.annotations.concepts import Concepts
 
 START = re.compile(r"(?:\A|[\r\n])[^\s|]+\|t\|[^\r\n]*\s+[^\s|]+\|a\|")
 
 _PASSAGE = re.compile(r"([^\s|]+)\|([ta])\|(.*)", re.DOTALL)
-_VARIANT = re.compile(r"[a-z]?\|")
-_NO_ID = ("", "-", "-1")
-# BioRED's relations join two concepts in no particular order; BC5CDR's CID points from chemical to disease.
-_UNDIRECTED = frozenset(
-    {
-        "Association",
-        "Bind",
-        "Comparison",
-        "Conversion",
-        "Cotreatment",
-        "Drug_Interaction",
-        "Negative_Correlation",
-        "Positive_Correlation",
-    }
-)
 
 
 class _LineError(ValueError):
@@ -67,7 +55,6 @@ def _to_document(lines: list[tuple[int, str]], has_mentions: bool, has_relations
     if not passages:
         raise _LineError(lines[0][0], "text before the first title line (ID|t|title)")
     article, text = passages[0][1], " ".join(passage[3] for passage in passages)
-    concepts: dict[tuple[str, str | None, str], set[Span]] = {}
     mentions, links = [], []
     for number, line in lines:
         if _PASSAGE.match(line):
@@ -80,31 +67,21 @@ def _to_document(lines: list[tuple[int, str]], has_mentions: bool, has_relations
         else:
             links.append((number, fields[1], fields[2], fields[3]))
 
-    linked = {concept for link in links for concept in link[2:]}
+    concepts = Concepts(text, {concept for link in links for concept in link[2:]})
     for number, fields in mentions:
         start, end, name, kind = int(fields[1]), int(fields[2]), fields[3], fields[4]
         # Some exports blank the quotation marks in a mention's name.
         if not start < end <= len(text) or name_key(text[start:end]) != name_key(name):
             raise _LineError(number, f"characters {start} to {end} are {text[start:end][:60]!r}, not {name!r}")
-        for concept in _concept_ids(fields[5] if len(fields) > 5 else "", linked):
-            key = (kind, None, name_key(name)) if concept in _NO_ID else (kind, concept, "")
-            concepts.setdefault(key, set()).add((start, end))
-
-    entities = [
-        Entity(kind, text[slice(*min(spans))], tuple(sorted(spans)), concept)
-        for (kind, concept, _), spans in concepts.items()
-    ]
-    index = {entity.id: at for at, entity in enumerate(entities)}
-    relations: dict[Relation, None] = {}
+        concepts.mention(kind, (start, end), fields[5] if len(fields) > 5 else "")
     for number, kind, head, tail in links:
         for concept in (head, tail):
-            if concept not in index:
+            if concept not in concepts.by_id:
                 raise _LineError(number, f"no mention in article {article} has the id {concept!r}")
-        relations[Relation(index[head], index[tail], kind, symmetric=kind in _UNDIRECTED)] = None
-    return Document(text, article, entities if has_mentions else None, [*relations] if has_relations else None)
-
-
-def _concept_ids(field: str, linked: set[str]) -> list[str]:
-    """A mention lists several concepts with "," or "|", but "|" also occurs within ids, such as a variant's."""
-    ids = [concept.strip() for concept in field.split(",")]
-    return [part for one in ids for part in ([one] if one in linked or _VARIANT.match(one) else one.split("|"))]
+        concepts.link(concepts.by_id[head], concepts.by_id[tail], kind)
+    document = concepts.labels.document(article)
+    return replace(
+        document,
+        entities=document.entities if has_mentions else None,
+        relations=document.relations if has_relations else None,
+    )

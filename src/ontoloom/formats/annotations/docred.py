@@ -10,7 +10,7 @@ import msgspec
 
 from ontoloom.core.document import Document, Entity, Relation
 from ontoloom.formats.json_records import read_json
-from ontoloom.formats.tokenised import TokenisedText
+from ontoloom.formats.annotations.tokenised import TokenisedText
 
 NAMES_FILE = "rel_info.json"
 

@@ -1,0 +1,1 @@
+"""A module per format of annotated corpora, and the parts that they share."""
