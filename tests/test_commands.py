@@ -127,7 +127,7 @@ def test_evaluate_knows_the_names_in_a_starters_data_sets(run):
         (["extract", "texts", "--model", "genral"], 1, "general, biomed"),
         (["extract", "texts", "--model", "texts/typo"], 1, "not a model"),
         (["extract", "texts", "--schema", "missing.yaml"], 1, "missing.yaml"),
-        (["extract", "texts", "-o", "texts"], 1, "Is a directory"),
+        (["extract", "texts", "-o", "texts"], 2, "is a folder"),
         (["evaluate", "texts", "--model", "general"], 1, "no entities"),
         (["build", "texts", "-o", "graph.html"], 2, "graph.db"),
         (["train", "texts", "-o", "m", "--set", "epochs"], 2, "epochs"),

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ontoloom import KnowledgeGraph
-from ontoloom.knowledge.abbreviations import defined_in
+from ontoloom.core.abbreviations import defined_in
 
 NAMES = [
     "Failure, Renal", "Failure, Renal, Acute", "Failure", "Parkinson Disease", "ALL", "IL-6", "Headaches", "Psychosis",

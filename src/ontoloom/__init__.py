@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ontoloom.core.errors import OntoloomError
     from ontoloom.core.schema import Schema
     from ontoloom.formats.reading import read
+    from ontoloom.graph.rules import Rules
     from ontoloom.graph.store import Graph
     from ontoloom.jobs.build import build
     from ontoloom.jobs.evaluate import evaluate
@@ -24,6 +25,7 @@ __all__ = [
     "Graph",
     "KnowledgeGraph",
     "OntoloomError",
+    "Rules",
     "Schema",
     "__version__",
     "build",
@@ -41,6 +43,7 @@ _MODULES = {
     "Graph": "graph.store",
     "KnowledgeGraph": "knowledge.graph",
     "OntoloomError": "core.errors",
+    "Rules": "graph.rules",
     "Schema": "core.schema",
     "build": "jobs.build",
     "evaluate": "jobs.evaluate",

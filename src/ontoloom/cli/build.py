@@ -3,19 +3,26 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import Inputs, KnowledgeFiles, ModelName, SchemaFile, Settings, settings_of
+from ontoloom.cli.options import INPUTS, MODEL_HELP, KnowledgeFiles, SchemaFile, Settings, settings_of
 
 
 def build(
-    inputs: Inputs,
+    inputs: Annotated[list[Path] | None, INPUTS] = None,
     output: Annotated[Path, typer.Option("-o", "--output", help="The graph to make or add to.")] = Path("graph.db"),
-    model: ModelName = "general",
+    model: Annotated[str | None, typer.Option(metavar="M", help=f"{MODEL_HELP}  [default: general]")] = None,
     schema: SchemaFile = None,
     kg: KnowledgeFiles = None,
     learn: Annotated[
         bool, typer.Option("--learn", help="First train a model on the documents and the facts in --kg.")
     ] = False,
     settings: Settings = None,
+    rules: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Names to merge, and never to merge. The graph keeps them.")
+    ] = None,
+    prune: Annotated[bool, typer.Option("--prune", help="Drop the documents that are gone from their files.")] = False,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="If the model, schema or --kg has changed, read all stored texts again.")
+    ] = False,
 ) -> None:
     """Turn documents into a graph, with its schema and a report beside it."""
     from ontoloom.cli.terminal import running
@@ -23,13 +30,16 @@ def build(
 
     with running() as terminal, terminal.training_bar() as on_step:
         build(
-            *inputs,
+            *inputs or (),
             output=output,
             model=model,
             schema=schema,
             kg=kg,
             learn=learn,
             settings=settings_of(settings),
+            rules=rules,
+            prune=prune,
+            rebuild=rebuild,
             on_step=on_step,
             on_error=terminal.on_error,
             watch=terminal.watch,

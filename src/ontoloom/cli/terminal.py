@@ -21,8 +21,9 @@ from rich.progress import (
 
 from ontoloom.core.document import Document
 from ontoloom.core.errors import NothingRead, OntoloomError, UsageError
-from ontoloom.core.outputs import replacing
+from ontoloom.core.outputs import check_output, replacing
 
+_LONGEST_LINE = 2**26
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -112,7 +113,13 @@ def write_lines(documents: Iterable[Document], output: Path | None, inputs: Sequ
         sys.stdout.buffer.writelines(lines)
         sys.stdout.buffer.flush()
         return
-    if output.is_file() and any(path.is_file() and path.samefile(output) for path in inputs):
-        raise UsageError(f"{output} is also an input, and would be overwritten. Name another file.")
+    check_output(output, inputs, _is_written_lines)
     with replacing(output) as draft, draft.open("wb") as file:
         file.writelines(lines)
+
+
+def _is_written_lines(path: Path) -> bool:
+    """Ontoloom's own lines open with the text, with no space; and those from a file name it as their `source`."""
+    with path.open("rb") as file:
+        line = file.readline(_LONGEST_LINE)
+    return line.startswith(b'{"text":"') and (b',"source":"' in line or b',"id":' not in line)

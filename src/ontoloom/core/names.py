@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 # Signs that tell names apart (C, C++, C#; 5, 5%, $5) stay; other punctuation only separates words.
@@ -10,6 +11,7 @@ _DOTTED = re.compile(r"\b(?:[^\W\d]\.){2,}|\b(?:[^\W\d]\.)+[^\W\d]$")
 # "IL-6", "IL 6" and "IL6".
 _BEFORE_DIGIT = re.compile(r"(?<=[^\W\d]) (?=\d)")
 _POSSESSIVE = re.compile(r"\s?['’]s\b")
+_PEOPLE = re.compile(r"per|pers|peop|people|person|persons", re.IGNORECASE)
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 """As a character class, the scripts that put no space between words."""
@@ -40,3 +42,8 @@ def is_abbreviation(name: str) -> bool:
     """Whether a name is written like "WHO", "U.S.", "5-FU" or "mRNA"."""
     capitals = sum(map(str.isupper, name))
     return len(name) <= 10 and " " not in name and capitals >= 2 and 2 * capitals >= sum(map(str.isalpha, name))
+
+
+def people(entity_types: Iterable[str]) -> set[str]:
+    """The types that are people, by their names."""
+    return set(filter(_PEOPLE.fullmatch, entity_types))

@@ -1,5 +1,6 @@
 """What a job may write over, and how a file is replaced whole or not at all."""
 
+import glob
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -52,3 +53,9 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def drafts_of(path: Path) -> list[Path]:
+    """What any process has begun to write in its place, with the files that SQLite keeps beside that."""
+    real = path.resolve()
+    return list(real.parent.glob(f".{glob.escape(real.name)}.[0-9]*.draft*"))

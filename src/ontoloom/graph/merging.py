@@ -1,91 +1,77 @@
-"""Derives the graph's entities and facts from all documents, so that their order cannot matter."""
+"""Which keys are one entity. That depends only on which documents there are, never on their order."""
 
 import sqlite3
+from collections import Counter
+from collections.abc import Collection, Mapping
+from itertools import groupby
 
-from ontoloom.core.document import Entity
-from ontoloom.core.names import is_abbreviation, name_key
+from ontoloom.graph.database import LISTED, listed
 
-_Key = tuple[str, str]
-
-
-def entity_key(entity: Entity) -> str:
-    return f"id:{entity.id}" if entity.sure_id else name_key(entity.name)
-
-
-def aliases(entity: Entity, text: str) -> list[str]:
-    """The names under which another document may know this entity. A bare surname is too common."""
-    names = {entity.name, *(text[start:end] for start, end in entity.mentions)}
-    return [name for name in names if " " in name_key(name) or is_abbreviation(name)]
+# In a large corpus, some text gives even "HIV" another meaning.
+_CLEAR_SHARE = 0.9
 
 
-def alias_keys(entity: Entity, text: str) -> list[str]:
-    keys = set(map(name_key, aliases(entity, text)))
-    if len(entity.name) > 3 and entity.name.rpartition(" ")[2].islower():
-        keys.add(name_key(entity.name) + "s")
-    return sorted(keys - {entity_key(entity)})
-
-
-def derive(database: sqlite3.Connection) -> None:
-    for table in ("entities", "entity_keys", "facts"):
-        database.execute(f"DELETE FROM {table}")
-    database.create_function("is_abbreviation", 1, is_abbreviation, deterministic=True)
-    redirects = {(kind, alias): (kind, key) for kind, alias, key in database.execute(_UNAMBIGUOUS_ALIASES)}
-    keys = database.execute("SELECT DISTINCT type, key FROM sightings").fetchall()
-    roots = [_follow(key, redirects) for key in keys]
-    numbers = {root: number for number, root in enumerate(sorted(set(roots)), 1)}
+def redirect(database: sqlite3.Connection, changes: Mapping[tuple[int, int], int]) -> set[int]:
+    """Count aliases in or out, each with its key. Returns the keys that may now be another entity."""
+    rows = sorted((*pair, change) for pair, change in changes.items() if change)
+    database.executemany(_COUNT, rows)
+    database.executemany(_FORGET, (row[:2] for row in rows if row[2] < 0))
+    aliases = listed({row[0] for row in rows})
+    before = dict(database.execute(f"SELECT key, meaning FROM redirects WHERE key IN {LISTED}", aliases))
+    counts = database.execute(f"SELECT * FROM aliases WHERE alias IN {LISTED} ORDER BY alias", aliases)
+    after = {
+        alias: _meaning(alias, Counter({key: count for _, key, count in own}))
+        for alias, own in groupby(counts, key=lambda row: row[0])
+    }
+    changed = {alias for alias, _ in before.items() ^ after.items()}
+    database.executemany("DELETE FROM redirects WHERE key = ?", ((key,) for key in changed - after.keys()))
     database.executemany(
-        "INSERT INTO entity_keys VALUES (?, ?, ?)",
-        ((*key, numbers[root]) for key, root in zip(keys, roots, strict=True)),
+        "INSERT OR REPLACE INTO redirects VALUES (?, ?, ?)",
+        ((key, after[key], after[key] or key) for key in sorted(changed & after.keys())),
     )
-    database.execute(_ENTITIES)
-    database.execute(_FACTS)
+    affected = {key for (key,) in database.execute(_LEADING_TO, listed(changed))}
+    _follow_all(database, affected)
+    return affected
 
 
-def _follow(key: _Key, redirects: dict[_Key, _Key]) -> _Key:
+def _meaning(alias: int, keys: Counter[int]) -> int | None:
+    """The name "WHO" joins "World Health Organization" unless documents give it other meanings too."""
+    if alias in keys:
+        return alias
+    ((key, count),) = keys.most_common(1)
+    return key if count > _CLEAR_SHARE * keys.total() else None
+
+
+def _follow_all(database: sqlite3.Connection, keys: Collection[int]) -> None:
+    rows = database.execute(_LED_TO, listed(keys)).fetchall()
+    meanings = {key: meaning for key, meaning, _ in rows if meaning is not None}
+    ends = ((_follow(key, meanings), key, entity) for key, _, entity in rows)
+    database.executemany("UPDATE redirects SET entity = ? WHERE key = ?", (e[:2] for e in ends if e[0] != e[2]))
+
+
+def _follow(key: int, meanings: Mapping[int, int]) -> int:
     trail = [key]
-    while trail[-1] in redirects:
-        following = redirects[trail[-1]]
+    while trail[-1] in meanings:
+        following = meanings[trail[-1]]
         if following in trail:
             return min(trail[trail.index(following) :])
         trail.append(following)
     return trail[-1]
 
 
-# "WHO" joins "World Health Organization" only if no document gives it another meaning.
-_UNAMBIGUOUS_ALIASES = """
-SELECT sightings.type, alias.value, min(sightings.key)
-FROM sightings, json_each(sightings.aliases) AS alias
-GROUP BY sightings.type, alias.value HAVING count(DISTINCT sightings.key) = 1
+_COUNT = "INSERT INTO aliases VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET sightings = sightings + excluded.sightings"
+_FORGET = "DELETE FROM aliases WHERE alias = ? AND key = ? AND sightings = 0"
+
+_LEADING_TO = """
+WITH RECURSIVE found (key) AS (
+    SELECT value FROM json_each(?) UNION SELECT r.key FROM found JOIN redirects AS r ON r.meaning = found.key
+)
+SELECT key FROM found
 """
 
-_ENTITIES = """
-WITH seen AS (SELECT * FROM sightings JOIN entity_keys USING (type, key)),
-names AS (
-    SELECT entity, name, row_number() OVER (
-        PARTITION BY entity ORDER BY max(id) IS NULL, is_abbreviation(name), sum(mentions) DESC, length(name), name DESC
-    ) AS rank
-    FROM seen GROUP BY entity, name
-),
-totals AS (
-    SELECT entity, type, sum(mentions) AS mentions, count(DISTINCT document) AS documents, min(id) AS id
-    FROM seen GROUP BY entity
+_LED_TO = """
+WITH RECURSIVE found (key) AS (
+    SELECT value FROM json_each(?) UNION SELECT meaning FROM found JOIN redirects USING (key)
 )
-INSERT INTO entities SELECT entity, type, name, mentions, documents, id
-FROM names JOIN totals USING (entity) WHERE rank = 1
-"""
-
-_FACTS = """
-WITH stated AS (
-    SELECT statement, s.document, relation, symmetric, score, hk.entity AS one, tk.entity AS other
-    FROM statements AS s
-    JOIN sightings AS h ON (h.document, h.position) = (s.document, s.head)
-    JOIN sightings AS t ON (t.document, t.position) = (s.document, s.tail)
-    JOIN entity_keys AS hk ON (hk.type, hk.key) = (h.type, h.key)
-    JOIN entity_keys AS tk ON (tk.type, tk.key) = (t.type, t.key)
-    WHERE hk.entity != tk.entity
-)
-INSERT INTO facts
-SELECT iif(symmetric, min(one, other), one) AS head, relation, iif(symmetric, max(one, other), other) AS tail,
-       max(symmetric), max(score), count(DISTINCT document), json_group_array(statement)
-FROM stated GROUP BY head, relation, tail
+SELECT key, meaning, entity FROM found JOIN redirects USING (key)
 """

@@ -4,20 +4,23 @@ from ontoloom.core.document import Record, Span, Status, Triple
 
 
 class Node(Record, frozen=True):
-    """An entity, merged across documents."""
+    """An entity, merged across documents. `uid` is the graph's own id for it, and `id` a knowledge graph's."""
 
+    uid: str
     type: str
     name: str
     mentions: int
     documents: int
     id: str | None = None
+    other_names: tuple[str, ...] = ()
 
 
-class Quote(Record, frozen=True, array_like=True):
-    """A sentence, and the offset at which it starts in its document."""
+class Quote(Record, frozen=True):
+    """A sentence, with the offset and the page at which it starts in its document."""
 
     start: int
     text: str
+    page: int | None = None
 
 
 class Statement(Record, frozen=True):
@@ -34,7 +37,7 @@ class Statement(Record, frozen=True):
 
 
 class Fact(Record, frozen=True):
-    """`score` and `status` are those of its surest statement, which comes first in `statements`."""
+    """`score` is that of its surest statement, which comes first in `statements`."""
 
     head: Node
     relation: str
@@ -50,3 +53,21 @@ class Counts(Record, frozen=True):
     documents: int
     entities: int
     facts: int
+
+
+class Recipe(Record, frozen=True):
+    """What labelled some documents. The digests tell whether two are the same, and the names are for people."""
+
+    model: str
+    model_digest: str
+    schema_digest: str | None = None
+    kg: str | None = None
+    kg_digest: str | None = None
+
+
+class Changes(Record, frozen=True):
+    """Numbers of documents. `gone` ones are no longer in their files, but were kept."""
+
+    replaced: int
+    dropped: int
+    gone: int

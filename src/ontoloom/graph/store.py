@@ -1,26 +1,24 @@
 """A knowledge graph in one SQLite file."""
 
-import hashlib
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
 import msgspec
 
-from ontoloom.core.document import Document, Entity, Span, Status, Triple
-from ontoloom.core.errors import InputError
+from ontoloom.core.document import Document, Triple
 from ontoloom.core.files import PathLike
-from ontoloom.core.schema import EXAMPLES, EntityType, RelationType, Schema, as_example
-from ontoloom.formats.knowledge.claims import Claim, Keep
-from ontoloom.graph.claims import claims_of, with_kept_facts
-from ontoloom.graph.merging import alias_keys, derive, entity_key
-from ontoloom.graph.records import Counts, Fact, Node, Quote, Statement
-
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"OnLm")
+from ontoloom.core.schema import Schema
+from ontoloom.graph import lookups, summary
+from ontoloom.graph.database import LISTED, connect, explaining, listed, write_lock
+from ontoloom.graph.paths import shortest_paths
+from ontoloom.graph.records import Counts, Fact, Node, Recipe
+from ontoloom.graph.rules import Rules
+from ontoloom.graph.update import Update
+from ontoloom.graph.writing import decode_line, stored_rules, transaction
 
 
 class Graph:
@@ -28,42 +26,11 @@ class Graph:
 
     def __init__(self, path: PathLike | None = None, *, create: bool = False) -> None:
         self.path = None if path is None else Path(path)
-        if self.path and create:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        elif self.path and not self.path.is_file():
-            raise InputError(f"{path}: no such graph. Make one with `ontoloom build`.")
-        with self._explaining():
-            self._database = sqlite3.connect(self.path or "", isolation_level=None)
-            try:
-                self._prepare(create or path is None)
-            except BaseException:
-                self.close()
-                raise
-
-    def _prepare(self, create: bool) -> None:
-        application, version, tables = self._database.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-        if create and not tables:
-            marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-            self._database.executescript(f"BEGIN; {marks} {Path(__file__).with_name('tables.sql').read_text()} COMMIT;")
-        elif application != _APPLICATION_ID:
-            raise InputError(f"{self.path}: a database, but not an Ontoloom graph. Name another file.")
-        elif version > FORMAT_VERSION:
-            raise InputError(f"{self.path}: a graph of format {version}, newer than this Ontoloom. Upgrade Ontoloom.")
-        self._database.execute("PRAGMA foreign_keys = ON")
-
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            busy = getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"
-            fix = "Wait for the other program that uses it" if busy else "Check the file and its disk, or name another"
-            raise InputError(f"{self.path}: {error}. {fix}.") from error
+        with explaining(self.path):
+            self.database = connect(self.path, create)
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -71,174 +38,114 @@ class Graph:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def add(self, documents: Iterable[Document], *, model: str) -> None:
-        """Add labelled documents, all or none. They replace earlier ones from the same file or with the same text."""
-        with self._explaining(), self._database:
-            self._database.execute("BEGIN IMMEDIATE")
-            (earlier,) = self._database.execute("SELECT coalesce(max(document), 0) FROM documents").fetchone()
-            for document in documents:
-                origin = os.path.realpath(document.source) if document.source else document.id
-                digest = hashlib.sha256(document.text.encode()).digest()
-                self._database.execute(
-                    "DELETE FROM documents WHERE (origin = ? OR digest = ?) AND document <= ?",
-                    (origin, digest, earlier),
-                )
-                # A file that was named twice, say alone and through its folder, still counts once.
-                row = self._database.execute(
-                    "INSERT OR REPLACE INTO documents VALUES (NULL, ?, ?, ?, ?, ?)",
-                    (document.id, origin, digest, model, document.to_json()),
-                )
-                self._add_labels(row.lastrowid, document)
-            derive(self._database)
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Within the block the graph stands still, whatever another program writes to it."""
+        with explaining(self.path):
+            self.database.execute("SAVEPOINT reading")
+            try:
+                yield self.database
+            finally:
+                if self.database.in_transaction:
+                    self.database.execute("RELEASE reading")
 
-    def _add_labels(self, number: int | None, document: Document) -> None:
-        text, entities = document.text, document.entities or []
-        self._database.executemany(
-            "INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (
-                    number,
-                    position,
-                    e.type,
-                    e.name,
-                    e.sure_id,
-                    entity_key(e),
-                    _json(alias_keys(e, text)),
-                    len(e.mentions),
-                )
-                for position, e in enumerate(entities)
-            ),
-        )
-        self._database.executemany(
-            "INSERT INTO statements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (
-                    *(number, r.head, r.type, r.tail, r.symmetric, 1.0 if r.score is None else r.score),
-                    *_mention(entities[r.head], r.head_mention),
-                    *_mention(entities[r.tail], r.tail_mention),
-                    _json([Quote(start, text[start:end]) for start, end in r.evidence]),
-                    *(r.status, _json(r.shown)),
-                )
-                for r in document.relations or ()
-                if r.stance == "asserted"
-            ),
-        )
+    @contextmanager
+    def updating(self, recipe: Recipe) -> Iterator[Update]:
+        with explaining(self.path), write_lock(self.path):
+            update = Update(self.database, self.path, recipe)
+            yield update
+            update.commit()
+
+    def add(self, documents: Iterable[Document], *, model: str) -> None:
+        """Add labelled documents. Each replaces the earlier ones that have its `id` and `source`."""
+        with self.updating(Recipe(model, model)) as update:
+            for document in documents:
+                update.store(document)
+            update.sweep()
+
+    def remove(self, *ids: str) -> int:
+        """Drop the documents with these ids, and whatever only they state. Returns how many there were."""
+        with explaining(self.path), write_lock(self.path), transaction(self.database) as writer:
+            rows = self.database.execute(f"SELECT document FROM documents WHERE id IN {LISTED}", listed(ids))
+            writer.remove(numbers := [number for (number,) in rows])
+        return len(numbers)
+
+    @property
+    def rules(self) -> Rules:
+        """Which names are one entity, and which never are. Setting them merges and splits entities at once."""
+        return stored_rules(self.database)
+
+    @rules.setter
+    def rules(self, rules: Rules) -> None:
+        with explaining(self.path), write_lock(self.path), transaction(self.database) as writer:
+            writer.set_rules(rules)
+
+    def recipes(self) -> list[Recipe]:
+        """What labelled the documents. There are several only after `add`, or while a rebuild is unfinished."""
+        query = "SELECT details FROM recipes AS r WHERE EXISTS (SELECT 1 FROM documents WHERE recipe = r.recipe)"
+        return [msgspec.json.decode(details, type=Recipe) for (details,) in self.database.execute(query)]
 
     def counts(self) -> Counts:
         tables = Counts.__struct_fields__
-        return Counts(*(self._database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables))
+        return Counts(*(self.database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables))
 
     def documents(self, model: str | None = None) -> Iterator[Document]:
-        """All, or those that one model read."""
-        query = "SELECT line FROM documents WHERE coalesce(model = ?, 1) ORDER BY document"
-        for (line,) in self._database.execute(query, (model,)):
-            yield msgspec.json.decode(line, type=Document)
+        """All, or those that one model read, in the order in which they were added."""
+        query = (
+            "SELECT line FROM documents CROSS JOIN recipes USING (recipe) WHERE coalesce(model = ?, 1)"
+        )
+        return (decode_line(line) for (line,) in self.database.execute(f"{query} ORDER BY added", (model,)))
 
     def entities(self, *, type: str | None = None, limit: int | None = None) -> Iterator[Node]:
         """The most often mentioned first."""
-        for row in self._database.execute(
-            "SELECT type, name, mentions, documents, id FROM entities WHERE coalesce(type = ?, 1) "
-            "ORDER BY mentions DESC, entity LIMIT coalesce(?, -1)",
-            (type, limit),
-        ):
-            yield Node(*row)
+        return lookups.nodes(self.database, *(("1", []) if type is None else ("type = ?", [type])), limit)
 
-    def facts(self, *, per_type: int | None = None, statements: int | None = None) -> Iterator[Fact]:
-        """The best supported first. The options limit the facts per relation type, and the statements per fact."""
-        for row in self._database.execute(_FACTS, (per_type,)):
-            relation, symmetric, score, documents, numbers = row[10:]
-            rows = self._database.execute(_STATEMENTS, (numbers, 1 if statements == 0 else statements))
-            stated = tuple(_statement(*columns) for columns in rows)
-            yield Fact(
-                Node(*row[:5]), relation, Node(*row[5:10]), bool(symmetric), score, documents,
-                stated[:statements], stated[0].status,
-            )  # fmt: skip
+    def entity(self, name: str, *, type: str | None = None) -> Node:
+        """The one entity with this name, this knowledge graph's id, or this uid, even one from before a merge."""
+        return lookups.find(self.database, name, type)
 
-    def claims(self) -> Iterator[Claim]:
-        """The graph as a knowledge graph for other texts."""
-        with self._explaining():
-            yield from claims_of(self._database, self.documents())
+    def search(self, text: str, *, type: str | None = None, limit: int | None = 20) -> list[Node]:
+        """The entities whose names hold all these words, or parts of words. Whole names come first."""
+        return lookups.search(self.database, text, type, limit)
 
-    def copy_facts(self, path: Path, keep: Keep) -> None:
-        """Make a graph of the facts whose claims are to be kept, with the documents that state them."""
-        with self._explaining(), Graph(path, create=True) as part:
-            for (model,) in self._database.execute("SELECT DISTINCT model FROM documents").fetchall():
-                part.add(with_kept_facts(self._database, self.documents(model), keep), model=model)
+    def facts(
+        self, *, type: Triple | None = None, limit: int | None = None, statements: int | None = None
+    ) -> Iterator[Fact]:
+        """The best supported first. `type` is a head type, a relation and a tail type; `statements` limits each's."""
+        if type:
+            return summary.best_facts(self.database, type, limit, statements)
+        return lookups.facts(self.database, _BEST_FIRST, [limit], statements)
 
-    def support(self) -> dict[Triple, list[float]]:
-        """Per relation type, the scores of its facts."""
-        scores: dict[Triple, list[float]] = {}
-        rows = self._database.execute(f"SELECT h.type, relation, t.type, score FROM {_FACTS_WITH_ENDS}")
-        for head, relation, tail, score in rows:
-            scores.setdefault((head, relation, tail), []).append(score)
-        return scores
+    def neighbours(
+        self,
+        entity: Node | str,
+        *,
+        relation: str | None = None,
+        min_score: float = 0,
+        limit: int | None = None,
+        statements: int | None = 3,
+    ) -> list[Fact]:
+        """The facts that have the entity at either end, the best supported first."""
+        with self.reading() as database:
+            rest = f"WHERE (head = ?1 OR tail = ?1) AND coalesce(relation = ?2, 1) AND score >= ?3 {_BEST_FIRST}"
+            return list(lookups.facts(database, rest, (self._number(entity), relation, min_score, limit), statements))
+
+    def paths(
+        self, start: Node | str, end: Node | str, *, max_length: int = 4, min_score: float = 0, limit: int | None = 10
+    ) -> list[list[Fact]]:
+        """The shortest chains of facts from one entity to another. A fact in a chain may point either way."""
+        with self.reading() as database:
+            found = shortest_paths(database, self._number(start), self._number(end), max_length, min_score)
+            return [[next(lookups.facts(database, _ONE, step, 3)) for step in path] for path in islice(found, limit)]
 
     def schema(self) -> Schema:
         """The types that occur, the most frequent first. Counts are of distinct entities and facts."""
-        examples: dict[Triple, dict[str, None]] = {}
-        for fact in self.facts(per_type=EXAMPLES, statements=1):
-            sentence = as_example(" … ".join(quote.text for quote in fact.statements[0].evidence))
-            sentence = sentence or as_example(f"{fact.head.name} {fact.relation} {fact.tail.name}")
-            examples.setdefault((fact.head.type, fact.relation, fact.tail.type), {})[sentence] = None
-        entity_types = self._database.execute("SELECT type, count(*) FROM entities GROUP BY 1 ORDER BY 2 DESC, 1")
-        return Schema(
-            tuple(
-                EntityType(name, count, examples=tuple(node.name for node in self.entities(type=name, limit=5)))
-                for name, count in entity_types
-            ),
-            tuple(
-                RelationType(
-                    head,
-                    relation,
-                    tail,
-                    count,
-                    bool(symmetric),
-                    examples=tuple(examples[head, relation, tail]),
-                )
-                for head, relation, tail, count, symmetric in self._database.execute(_RELATION_TYPES)
-            ),
-        )
+        with self.reading() as database:
+            return summary.schema_of(database)
+
+    def _number(self, entity: Node | str) -> int:
+        return int(lookups.find(self.database, entity).uid, 16)
 
 
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
-def _mention(entity: Entity, index: int | None) -> Span | tuple[None, None]:
-    return entity.mentions[index or 0] if entity.mentions else (None, None)
-
-
-def _statement(
-    document: str | None, model: str, score: float, evidence: str, status: Status | None, shown: str, *offsets: int
-) -> Statement:
-    head, tail = (None if offsets[at] is None else (offsets[at], offsets[at + 1]) for at in (0, 2))
-    quotes = msgspec.json.decode(evidence, type=tuple[Quote, ...])
-    facts = msgspec.json.decode(shown, type=tuple[Triple, ...])
-    return Statement(document, model, score, head, tail, quotes, status, facts)
-
-
-_FACTS_WITH_ENDS = "facts AS f JOIN entities AS h ON h.entity = f.head JOIN entities AS t ON t.entity = f.tail"
-
-_FACTS = f"""
-WITH ranked AS (
-    SELECT f.rowid AS fact, row_number() OVER (
-        PARTITION BY h.type, relation, t.type ORDER BY f.documents DESC, score DESC, head, tail
-    ) AS rank
-    FROM {_FACTS_WITH_ENDS}
-)
-SELECT h.type, h.name, h.mentions, h.documents, h.id, t.type, t.name, t.mentions, t.documents, t.id,
-       relation, symmetric, score, f.documents, statements
-FROM {_FACTS_WITH_ENDS} JOIN ranked ON fact = f.rowid
-WHERE coalesce(rank <= ?, 1) ORDER BY f.documents DESC, score DESC, head, relation, tail
-"""
-
-_STATEMENTS = """
-SELECT id, model, score, evidence, status, shown, head_start, head_end, tail_start, tail_end
-FROM statements JOIN documents USING (document) WHERE statement IN (SELECT value FROM json_each(?))
-ORDER BY score DESC, id, evidence LIMIT coalesce(?, -1)
-"""
-
-_RELATION_TYPES = f"""
-SELECT h.type, relation, t.type, count(*), max(symmetric) FROM {_FACTS_WITH_ENDS}
-GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3
-"""
+_ONE = "WHERE head = ? AND relation = ? AND tail = ?"
+_BEST_FIRST = f"ORDER BY {lookups.BEST_FIRST}, relation LIMIT coalesce(?, -1)"

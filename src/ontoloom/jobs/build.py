@@ -3,105 +3,167 @@
 import glob
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError, OntoloomError, UsageError
 from ontoloom.core.files import PathLike
+from ontoloom.core.outputs import drafts_of
 from ontoloom.core.schema import Schema
-from ontoloom.formats.reading import OnError, Source
+from ontoloom.formats.reading import OnError, Source, read
+from ontoloom.graph.database import write_lock
+from ontoloom.graph.rules import Rules
 from ontoloom.graph.store import Graph
 from ontoloom.jobs.extract import Watch, extraction, loaded_schema
 from ontoloom.jobs.new_facts import write_new_facts
+from ontoloom.jobs.recipes import check_recipe, recipe_of
 from ontoloom.jobs.schema import graph_schema, save_schema, with_edits
 from ontoloom.jobs.train import train
-from ontoloom.knowledge.graph import Knowledge, opened
-from ontoloom.models.model import Model
+from ontoloom.jobs.updating import Inputs, run_update
+from ontoloom.knowledge.graph import Knowledge, KnowledgeGraph, opened
+from ontoloom.models.model import Model, load
 from ontoloom.report.page import write_report
 from ontoloom.report.templates import check_replaceable
 
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class _Outputs:
+    graph: Path
+    report: Path
+    schema: Path
+    new_facts: Path
+    model: Path
+
+    @classmethod
+    def beside(cls, path: Path) -> "_Outputs":
+        if path.is_dir() or path.suffix.lower() in (".html", ".model"):
+            raise UsageError(f"{path} cannot be the graph's file. Name a file such as graph.db.")
+        return cls(path, *(path.with_suffix(suffix) for suffix in (".html", ".schema.yaml", ".new.csv", ".model")))
+
+    def all(self) -> list[PathLike]:
+        """With those of earlier builds. They may lie in a folder that is being read."""
+        patterns = (glob.escape(own.stem) + "*" + own.suffix for own in (self.schema, self.new_facts))
+        numbered = [path for pattern in patterns for path in self.graph.parent.glob(pattern)]
+        sides = [f"{self.graph}{end}" for end in ("", "-wal", "-shm")]
+        return [*sides, self.report, self.model, f"{self.model}.partial", *numbered]
+
+
 def build(
     *sources: Source,
     output: PathLike = "graph.db",
-    model: Model | PathLike = "general",
+    model: Model | PathLike | None = None,
     schema: Schema | PathLike | None = None,
     kg: Knowledge = None,
+    rules: Rules | PathLike | None = None,
+    prune: bool = False,
+    rebuild: bool = False,
     learn: bool = False,
     settings: Mapping[str, Any] | None = None,
     on_error: OnError | None = None,
     on_step: Callable[[int, int], None] | None = None,
     watch: Watch = iter,
 ) -> Graph:
-    """Add the documents' facts to the graph at `output`, write its schema and report, and return it open.
+    """Bring the graph at `output` up to date with the documents, write its schema and report, and return it open.
 
+    `model` is `general` unless it is given. `rules` replace those that the graph has. With `prune`, documents that
+    are gone from their files are dropped. With `rebuild`, all that another model, schema or `kg` read are read again.
     If `kg` has facts, a table of those that it lacks is written too. With `learn`, a model is first trained on the
     documents and those facts, starting from `model`; `settings` and `on_step` are as for `train`.
     """
-    path = Path(output)
-    if path.is_dir() or path.suffix.lower() in (".html", ".model"):
-        raise UsageError(f"{path} cannot be the graph's file. Name a file such as graph.db.")
-    report, schema_path, folder = (path.with_suffix(suffix) for suffix in (".html", ".schema.yaml", ".model"))
-    check_replaceable(report, "Give the graph another name")
-    # The outputs, and the schema being used, may lie in a folder that is being read.
-    own: list[PathLike] = [
-        path,
-        path.with_name(path.name + "-journal"),
-        report,
-        *path.parent.glob(glob.escape(path.stem) + ".schema*.yaml"),
-    ]
-    own += [] if schema is None or isinstance(schema, Schema) else [Path(schema)]
-    own += [folder, f"{folder}.partial", *path.parent.glob(glob.escape(path.stem) + ".new*.csv")]
+    outputs = _Outputs.beside(Path(output))
+    check_replaceable(outputs.report, "Give the graph another name")
     if settings and not learn:
         raise UsageError("Settings are for training. Add --learn, or leave them out.")
+    if not sources and (learn or not outputs.graph.exists()):
+        raise UsageError("There is nothing to read. Name some files or folders.")
     known = opened(kg)
-    if learn:
-        # Both passes read the documents, and meet the same faults.
-        sources = tuple(source if isinstance(source, str | os.PathLike) else list(source) for source in sources)
-        on_error = on_error and _once(on_error)
-        # What is wrong with the schema or the graph's file should not have to wait for the training.
-        schema = loaded_schema(schema)
-        if path.exists():
-            Graph(path, create=True).close()
-        if known is None:
-            raise UsageError("--learn needs facts to learn from. Name a table of them with --kg.")
-        if isinstance(model, Model):
-            raise UsageError("Learning starts from a model's files. Give its name or folder, not the loaded model.")
-        model = train(
-            *sources, output=folder, kg=known, start=model, method="joint", settings=settings,
-            on_error=on_error, on_step=on_step, skip=own,
-        )  # fmt: skip
-        log.info("Model:  %s", folder)
-    run = extraction(sources, model=model, schema=schema, kg=known, on_error=on_error, skip=own, watch=watch)
-    if reason := run.model.why_no_facts:
-        raise OntoloomError(f"{run.model.name} gives relation types, but no facts for a graph: {reason}.")
+    skip = [*outputs.all(), *(known.paths if known else ())]
+    skip += [own for own in (schema, rules) if isinstance(own, str | os.PathLike)]
+    wanted = loaded_schema(schema)
+    rules = rules if rules is None or isinstance(rules, Rules) else Rules.load(rules)
 
-    graph = Graph(path, create=True)
-    try:
-        graph.add(run.documents, model=run.model.name)
-        # Types that the user asked for are not in doubt.
-        found = graph.schema() if run.schema else graph_schema(graph, run.model)
-        schema_path = save_schema(with_edits(found, run.schema) if run.schema else found, schema_path)
-        write_report(graph, found, report)
-        if known and known.index.signatures:
-            write_new_facts(graph, known.index, path.with_suffix(".new.csv"))
-    except BaseException:
-        graph.close()
-        raise
+    with _opened_for_writing(outputs) as graph:
+        is_named = learn or model is not None
+        if learn:
+            if known is None:
+                raise UsageError("--learn needs facts to learn from. Name a table of them with --kg.")
+            if isinstance(model, Model):
+                raise UsageError("Learning starts from a model's files. Give its name or folder, not the loaded model.")
+            # A refusal should not have to wait for the training.
+            check_recipe(graph, recipe_of(outputs.model.name, "", wanted, known), sources, rebuild, is_named)
+            # Both passes read the documents, and meet the same faults.
+            sources, on_error = _repeatable(sources, on_error), on_error and _once(on_error)
+            model = train(
+                *sources, output=outputs.model, kg=known, start=model or "general", method="joint", settings=settings,
+                on_error=on_error, on_step=on_step, skip=skip,
+            )  # fmt: skip
+            log.info("Model:  %s", outputs.model)
+        reader = model if isinstance(model, Model) else load(model or "general")
+        if reason := reader.why_no_facts:
+            raise OntoloomError(f"{reader.name} gives relation types, but no facts for a graph: {reason}.")
+        recipe = recipe_of(reader.name, reader.digest, wanted, known)
+        if change := check_recipe(graph, recipe, sources, rebuild, is_named):
+            log.info("%s", change)
+        if rules is not None:
+            graph.rules = rules
+
+        def label(documents: Iterable[Document]) -> Iterable[Document]:
+            return extraction([documents], model=reader, schema=wanted, kg=known, watch=watch).documents
+
+        with graph.updating(recipe) as update:
+            run_update(update, Inputs(sources, on_error, skip), label, prune)
+        with graph.reading():
+            _describe(graph, outputs, reader, wanted, known)
+    return graph
+
+
+@contextmanager
+def _opened_for_writing(outputs: _Outputs) -> Iterator[Graph]:
+    """After a failure the graph is closed, and removed if it is new and got no document."""
+    with write_lock(outputs.graph):
+        # With the lock held, these can only be what a killed build left.
+        for path in (outputs.graph, outputs.report, outputs.schema, outputs.new_facts):
+            for draft in drafts_of(path):
+                draft.unlink()
+        is_new = not outputs.graph.exists()
+        graph = Graph(outputs.graph, create=True)
+        try:
+            yield graph
+        except BaseException:
+            with graph, graph.reading():
+                is_empty = is_new and not graph.counts().documents
+            if is_empty:
+                outputs.graph.unlink()
+            raise
+
+
+def _describe(graph: Graph, outputs: _Outputs, model: Model, wanted: Schema | None, kg: KnowledgeGraph | None) -> None:
+    # Types that the user asked for are not in doubt.
+    found = graph.schema() if wanted else graph_schema(graph, model)
+    schema = save_schema(with_edits(found, wanted) if wanted else found, outputs.schema)
+    write_report(graph, found, outputs.report)
+    if kg and kg.index.signatures:
+        write_new_facts(graph, kg.index, outputs.new_facts)
     counts = graph.counts()
     log.info(
         "Graph:  %s (documents: %d, entities: %d, facts: %d)",
-        path,
-        counts.documents,
-        counts.entities,
-        counts.facts,
+        *(outputs.graph, counts.documents, counts.entities, counts.facts),
     )
-    log.info("Schema: %s", schema_path)
-    log.info("Report: %s", report)
-    return graph
+    log.info("Schema: %s", schema)
+    log.info("Report: %s", outputs.report)
+
+
+def _repeatable(sources: Sequence[Source], on_error: OnError | None) -> tuple[Source, ...]:
+    return tuple(
+        source if isinstance(source, str | os.PathLike) and str(source) != "-" else [*read(source, on_error=on_error)]
+        for source in sources
+    )
 
 
 def _once(on_error: OnError) -> OnError:

@@ -4,10 +4,9 @@ import csv
 import io
 import logging
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
-from ontoloom.core.outputs import replacing
+from ontoloom.core.outputs import first_free, replacing
 from ontoloom.graph.records import Node
 from ontoloom.graph.store import Graph
 from ontoloom.knowledge.index import Index
@@ -29,16 +28,18 @@ def write_new_facts(graph: Graph, index: Index, path: Path) -> None:
     csv.writer(text).writerows([_HEADER, *([_as_text(cell) for cell in row] for row in rows)])
     # Without the mark, Excel takes UTF-8 for the system's code page.
     content = text.getvalue().encode("utf-8-sig", "replace")
-    names = (path.with_stem(f"{path.stem}{number if number > 1 else ''}") for number in count(1))
-    path = next(own for own in names if not own.exists() or (own.is_file() and own.read_bytes() == content))
-    with replacing(path) as draft:
+    target = first_free(
+        lambda number: path.with_stem(path.stem + number),
+        lambda own: not own.exists() or (own.is_file() and own.read_bytes() == content),
+    )
+    with replacing(target) as draft:
         draft.write_bytes(content)
-    log.info("New:    %s (facts that the knowledge graph lacks: %d)", path, len(rows))
+    log.info("New:    %s (facts that the knowledge graph lacks: %d)", target, len(rows))
 
 
 def _rows(graph: Graph, index: Index) -> Iterator[tuple[str, ...]]:
     relations = {plain(own.name): own for own in index.predicates if own.is_fact}
-    for fact, resembles in new_facts(graph.facts(), index):
+    for fact, resembles in new_facts(graph.facts(statements=1), index):
         best, own = fact.statements[0], relations.get(plain(fact.relation))
         yield (
             *(fact.head.name, own.name if own else fact.relation, fact.tail.name),

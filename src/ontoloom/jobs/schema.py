@@ -1,15 +1,16 @@
 """The `schema` job, and how a schema is saved without harm to an edited one."""
 
 import logging
-from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ontoloom.core.files import PathLike
+from ontoloom.core.outputs import first_free
 from ontoloom.core.schema import RelationType, Schema, is_edited
 from ontoloom.formats.reading import OnError, Source
 from ontoloom.graph.store import Graph
+from ontoloom.graph.summary import scores_of
 from ontoloom.graph.tally import tally
 from ontoloom.jobs.extract import Watch, extraction
 from ontoloom.jobs.sampling import Sample, report_unseen
@@ -51,8 +52,10 @@ def find_schema(
 
 def graph_schema(graph: Graph, model: Model) -> Schema:
     """The errors of a model of relation types are known for those types, not for the facts that come of them."""
-    support = graph.support() if model.scores_facts else tally(graph.documents())[1]
-    return _sifted(graph.schema(), support, model)
+    found = graph.schema()
+    if not model.scores_facts:
+        return _sifted(found, tally(graph.documents())[1], model)
+    return _sifted(found, {kind.triple: scores_of(graph.database, kind.triple) for kind in found.relation_types}, model)
 
 
 def _sifted(found: Schema, support: Support, model: Model) -> Schema:
@@ -95,8 +98,9 @@ def with_edits(found: Schema, edited: Schema) -> Schema:
 
 def unedited_path(path: Path) -> Path:
     """`path`, or if the file there was edited, the first name beside it whose file was not."""
-    others = (path.with_name(f"{path.stem}.new{number if number > 1 else ''}{path.suffix}") for number in count(1))
-    return next(other for other in others if not is_edited(other)) if is_edited(path) else path
+    if not is_edited(path):
+        return path
+    return first_free(lambda number: path.with_stem(f"{path.stem}.new{number}"), lambda other: not is_edited(other))
 
 
 def save_schema(schema: Schema, path: Path) -> Path:

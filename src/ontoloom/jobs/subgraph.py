@@ -9,7 +9,7 @@ from ontoloom.core.document import Document, Record, Triple
 from ontoloom.core.edges import edges_of
 from ontoloom.core.errors import InputError, UsageError
 from ontoloom.core.files import PathLike
-from ontoloom.core.outputs import replacing
+from ontoloom.core.outputs import check_output, replacing
 from ontoloom.formats.knowledge.claims import Claim
 from ontoloom.formats.reading import OnError, Source, read_some
 from ontoloom.jobs.extract import Watch
@@ -96,9 +96,7 @@ def _check_paths(path: Path, target: Path, about: Iterable[Source]) -> None:
     suffix = ".xlsx" if path.suffix.lower() in _OTHER_WORKBOOKS else path.suffix.lower()
     if target.suffix.lower() != suffix or target.is_dir():
         raise UsageError(f"The part has the format of {path}, so {target} cannot hold it. Name a {suffix} file.")
-    inputs = [path, *(Path(source) for source in about if isinstance(source, str | Path))]
-    if target.exists() and any(own.exists() and own.samefile(target) for own in inputs):
-        raise UsageError(f"{target} is also an input, and would be overwritten. Name another file.")
+    check_output(target, [path, *about])
 
 
 def _schema(documents: Iterable[Document], model: Model, watch: Watch) -> set[Triple]:

@@ -31,7 +31,7 @@ MAX_BYTES = 2048 * 2**20
 
 def digest_of(paths: Sequence[Path]) -> str:
     """By content: a copied or restored file keeps its date."""
-    digest = hashlib.sha256(f"{__version__} {INDEX_VERSION}".encode())
+    digest = hashlib.sha256()
     for path in paths:
         check_exists(path)
         if path.stat().st_size > MAX_BYTES:
@@ -48,7 +48,7 @@ def open_index(paths: Sequence[Path], digest: str) -> Index:
     folder = Path(os.environ.get("ONTOLOOM_CACHE") or platformdirs.user_cache_dir("ontoloom")) / "knowledge"
     # Named by the paths, so that the index of an edited file replaces the old one.
     name = hashlib.sha256(b"\0".join(os.fsencode(path.resolve()) for path in paths)).hexdigest()[:32]
-    cached = folder / f"{name}.safetensors"
+    cached, digest = folder / f"{name}.safetensors", f"{digest} {__version__} {INDEX_VERSION}"
     try:
         with safe_open(cached, "numpy") as file:
             if file.metadata()["digest"] == digest:

@@ -16,22 +16,24 @@ def check_exists(path: Path) -> None:
 
 def claims_in(path: Path) -> Iterator[Claim]:
     from ontoloom.formats.knowledge.reading import read_claims
+    from ontoloom.graph.claims import claims_of
     from ontoloom.graph.store import Graph
 
     if _is_graph(path):
         with Graph(path) as graph:
-            yield from _not_empty(path, graph.claims())
+            yield from _not_empty(path, claims_of(graph))
     else:
         yield from _not_empty(path, read_claims(path))
 
 
 def copy_part(path: Path, output: Path, keep: Keep) -> None:
     from ontoloom.formats.knowledge.reading import copy_claims
+    from ontoloom.graph.claims import copy_facts
     from ontoloom.graph.store import Graph
 
     if _is_graph(path):
         with Graph(path) as graph:
-            graph.copy_facts(output, keep)
+            copy_facts(graph, output, keep)
     else:
         copy_claims(path, output, keep)
 

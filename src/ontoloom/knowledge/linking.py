@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ontoloom.core.abbreviations import defined_in
 from ontoloom.core.document import Document, Entity, Triple
 from ontoloom.core.names import is_abbreviation
-from ontoloom.knowledge.abbreviations import defined_in
 from ontoloom.knowledge.index import Index
 from ontoloom.knowledge.likeness import Likeness, Nearest
 from ontoloom.knowledge.marking import Marker, Placed

@@ -52,7 +52,7 @@ def _is_known(fact: Fact, index: Index) -> bool:
     pairs = [(head, tail) for head in heads for tail in tails]
     pairs += [(tail, head) for head, tail in pairs if fact.symmetric]
     listed = {plain(own.name) for pair in pairs for own in index.between(*pair)}
-    return plain(fact.relation) in listed or any(statement.status == "known" for statement in fact.statements)
+    return plain(fact.relation) in listed or fact.status == "known"
 
 
 def _concepts(node: Node, index: Index) -> Sequence[int]:

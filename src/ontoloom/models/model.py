@@ -1,6 +1,7 @@
 """A trained model, ready to read documents."""
 
 import dataclasses
+import hashlib
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
@@ -54,6 +56,7 @@ class Model:
     vocabulary: Vocabulary
     graphs: Mapping[str, Graph]
     workers: int
+    folder: Path | None = None
 
     def __repr__(self) -> str:
         return f"Model({self.name!r})"
@@ -66,6 +69,15 @@ class Model:
             tuple(EntityType(name) for name in config.entity_types),
             tuple(RelationType(*triple, symmetric=triple[1] in config.symmetric) for triple in config.triples),
         )
+
+    @property
+    def digest(self) -> str:
+        """Of all that decides what it finds. Its name and its folder's place do not."""
+        manifest = self.manifest
+        digest = hashlib.sha256(msgspec.json.encode([manifest.config, manifest.languages, manifest.aliases]))
+        for name in [*map(graph_file, manifest.graphs)] or [WEIGHTS]:
+            digest.update((self.folder / name).read_bytes() if self.folder else b"")
+        return digest.hexdigest()
 
     @property
     def scores_facts(self) -> bool:
@@ -216,7 +228,7 @@ def load(model: PathLike = "general") -> Model:
     name = folder.resolve().name if folder == Path(model) else str(model)
     if manifest.graphs or isinstance(manifest.config, JointConfig):
         graphs = {graph: CompiledGraph(folder / graph_file(graph)) for graph in manifest.graphs}
-        return Model(name, manifest, vocabulary, graphs, usable_cores())
+        return Model(name, manifest, vocabulary, graphs, usable_cores(), folder)
     if not find_spec("torch"):
         raise OntoloomError(f"{name}: a {manifest.method} model needs PyTorch. In a clone, run: pip install '.[train]'")
     from ontoloom.methods.coarse.readers import blank_reader
@@ -230,4 +242,4 @@ def load(model: PathLike = "general") -> Model:
     else:
         graph = FloatGraph.load(blank_reader(config, size), folder / WEIGHTS)
     # PyTorch spreads each call over the cores by itself.
-    return Model(name, manifest, vocabulary, {GRAPH: graph}, workers=1)
+    return Model(name, manifest, vocabulary, {GRAPH: graph}, workers=1, folder=folder)

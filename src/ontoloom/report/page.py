@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from ontoloom.core.document import Triple
 from ontoloom.core.schema import RelationType, Schema
-from ontoloom.graph.records import Fact, Quote, Statement
+from ontoloom.graph.records import Quote, Statement
 from ontoloom.graph.store import Graph
 from ontoloom.report import drawing
 from ontoloom.report.templates import STATIC, write_page
@@ -20,9 +19,8 @@ _HUES = (212, 28, 145, 330, 268, 52, 185, 0, 95, 240)
 
 def write_report(graph: Graph, schema: Schema, path: Path) -> None:
     kinds = schema.relation_types + schema.doubtful_relation_types
-    facts: dict[Triple, list[Fact]] = {kind.triple: [] for kind in kinds}
-    for fact in graph.facts(per_type=_share_per_type(kinds), statements=MAX_STATEMENTS):
-        facts[fact.head.type, fact.relation, fact.tail.type].append(fact)
+    share = _share_per_type(kinds)
+    facts = {kind.triple: list(graph.facts(type=kind.triple, limit=share, statements=MAX_STATEMENTS)) for kind in kinds}
     script = (STATIC / "report.js").read_text(encoding="utf-8")
     write_page(
         "report.html",

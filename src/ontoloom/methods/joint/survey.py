@@ -1,13 +1,12 @@
 """Derives a `joint` model's labels, limits and rules for names from its training data."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ontoloom.core.document import Document
-from ontoloom.core.names import name_key
+from ontoloom.core.names import name_key, people
 from ontoloom.methods.common.mentions import FIRST, LAST, mention_table
 from ontoloom.methods.common.survey import survey_facts
 from ontoloom.methods.joint.config import JointConfig
@@ -15,7 +14,6 @@ from ontoloom.methods.joint.grouping import Mention, bracketed
 from ontoloom.runtime.tokens import Tokens
 
 _MIN_WIDTH, _MAX_WIDTH = 12, 48
-_PEOPLE = re.compile(r"per|pers|peop|people|person|persons", re.IGNORECASE)
 
 
 def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_window: int) -> JointConfig:
@@ -33,11 +31,6 @@ def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_windo
         short_forms=_short_forms(documents, facts["entity_types"]),
         glossed=_glossed(documents),
     )
-
-
-def people(entity_types: Iterable[str]) -> set[str]:
-    """The types that are people, by their names."""
-    return set(filter(_PEOPLE.fullmatch, entity_types))
 
 
 def _glossed(documents: Sequence[Document]) -> tuple[str, ...]:

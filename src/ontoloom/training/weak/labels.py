@@ -10,12 +10,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontoloom.core.document import Complete, Document, Entity, Relation, Triple
-from ontoloom.core.names import name_key
+from ontoloom.core.names import name_key, people
 from ontoloom.knowledge.alignment import Aligner, Listed, Named
 from ontoloom.knowledge.type_names import TypeNames
 from ontoloom.methods.common.config import FactsConfig
 from ontoloom.methods.joint.grouping import Mention, group_mentions
-from ontoloom.methods.joint.survey import people
 from ontoloom.models.model import load
 from ontoloom.training.estimates import Support, Teaching
 from ontoloom.training.run import Run

@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterator, Sequence
 import sentencex
 from msgspec.structs import replace
 
+from ontoloom.core.abbreviations import defined_in
 from ontoloom.core.document import Complete, Document, Entity
 from ontoloom.core.names import is_abbreviation
-from ontoloom.knowledge.abbreviations import defined_in
 from ontoloom.knowledge.alignment import Named
 from ontoloom.knowledge.words import WORD
 from ontoloom.training.joint import prepare
