@@ -1,5 +1,6 @@
 """Tells the formats of annotated corpora by their content."""
 
+import weakref
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -7,19 +8,39 @@ from typing import Any
 
 from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError
-from ontoloom.formats.annotations import bioc, docred, pair_rows, pubtator, semeval, spert
+from ontoloom.formats.annotations import (
+    bioc,
+    brat,
+    cotype,
+    doccano,
+    docred,
+    dygie,
+    label_studio,
+    pair_rows,
+    prodigy,
+    pubtator,
+    semeval,
+    spert,
+    triples,
+)
 from ontoloom.formats.annotations.losses import Losses
 
 Items = Iterable[Document | InputError]
 
+_JSON_FORMATS = [
+    (module.matches, module.to_documents) for module in (triples, cotype, dygie, bioc, label_studio, doccano, prodigy)
+]
+
 
 def is_companion(path: str) -> bool:
     """Whether a file in a folder only serves the reading of another."""
-    return path.endswith((docred.NAMES_FILE, spert.TYPES_FILES.removeprefix("*")))
+    return path.endswith((docred.NAMES_FILE, spert.TYPES_FILES.removeprefix("*"))) or brat.is_companion(path)
 
 
 def read_text(path: Path, name: str, text: str) -> Items | None:
     """None for a text that has no annotations."""
+    if brat.matches(path):
+        return brat.read(path, text)
     if pubtator.START.search(text[:20_000]):
         return pubtator.read(path, text)
     if semeval.START.search(text[:20_000]):
@@ -30,17 +51,25 @@ def read_text(path: Path, name: str, text: str) -> Items | None:
 
 
 def record_reader(path: Path) -> Callable[[dict[str, Any]], list[Document] | None]:
-    """For the objects of one JSON file. It gives None for one of no such format, and raises `ValueError`."""
+    """For the objects of one JSON file. It gives None for one of no such format, and raises `ValueError`.
+
+    What it could not carry over is logged once, when the caller lets go of it at the file's end.
+    """
     names = cache(lambda: docred.relation_names(path.parent))
     symmetric = cache(lambda: spert.symmetric_relations(path.parent))
+    losses = Losses()
 
     def read(record: dict[str, Any]) -> list[Document] | None:
+        for matches, to_documents in _JSON_FORMATS:
+            if matches(record):
+                return to_documents(record, losses)
         if "vertexSet" in record:
             return [docred.to_document(record, names())]
         if "tokens" in record and "text" not in record:
             return [spert.to_document(record, symmetric())]
         return None
 
+    weakref.finalize(read, losses.report, path)
     return read
 
 

@@ -14,6 +14,7 @@ from ontoloom.formats.annotations.losses import Losses
 from ontoloom.formats.annotations.offsets import Mark, spans_at
 
 _COLLECTIONS = ("documents", "PubTator3")
+_ATTRIBUTES = ("id", "offset", "length", "refid", "role")
 _ID_KEYS = ("identifier", "mesh", "omim", "ncbi gene", "concept_id", "cui")
 _TYPE_KEYS = ("type", "relation", "relation type")
 _END_KEYS = (("entity1", "entity2"), ("role1", "role2"))
@@ -82,7 +83,7 @@ def from_xml(element: Any, losses: Losses) -> Document:
 
 
 def _as_json(element: Any) -> dict[str, Any]:
-    content = dict(element.attrib) | {"infons": {}}
+    content = {key: value for key, value in element.items() if key in _ATTRIBUTES} | {"infons": {}}
     for child in element:
         if child.tag == "infon":
             content["infons"][child.get("key", "")] = child.text or ""
@@ -91,7 +92,7 @@ def _as_json(element: Any) -> dict[str, Any]:
         elif child.tag in ("id", "offset"):
             content[child.tag] = (child.text or "").strip()
         elif child.tag in ("passage", "sentence", "annotation", "location", "relation", "node"):
-            content[f"{child.tag}s"] = [*content.get(f"{child.tag}s", ()), _as_json(child)]
+            content.setdefault(f"{child.tag}s", []).append(_as_json(child))
     return content
 
 
@@ -146,16 +147,28 @@ def _placed(content: _Part, starts: Sequence[tuple[_Part, int]], losses: Losses)
                 by_offset = max(bisect_right(offsets, annotation.locations[0].offset) - 1, 0)
                 within[numbers.get(id(part), by_offset)].append(annotation)
     for (part, start), annotations in zip(starts, within, strict=True):
-        marks = [
-            Mark(
-                f"annotation {annotation.id} of document {content.id}, in the passage at {part.offset}",
-                [(at.offset - part.offset, at.offset - part.offset + at.length) for at in annotation.locations],
-                annotation.text,
-            )
-            for annotation in annotations
-        ]
-        for annotation, (first, end) in zip(annotations, spans_at(part.text or "", marks, losses), strict=True):
-            yield annotation, (start + first, start + end)
+        try:
+            spans = _spans(content, part, annotations, part.offset, losses)
+        except ValueError:
+            # In BC5CDR, a passage's offset counts "&apos;" as six characters, and an annotation's counts it as one.
+            spans = _spans(content, part, annotations, start if start < part.offset else part.offset, losses)
+        for annotation, span in zip(annotations, spans, strict=True):
+            if span:
+                yield annotation, (start + span[0], start + span[1])
+
+
+def _spans(
+    content: _Part, part: _Part, annotations: Sequence[_Annotation], origin: int, losses: Losses
+) -> list[Span | None]:
+    marks = [
+        Mark(
+            f"annotation {annotation.id} of document {content.id}, counted from {origin}",
+            [(at.offset - origin, at.offset - origin + at.length) for at in annotation.locations],
+            annotation.text,
+        )
+        for annotation in annotations
+    ]
+    return spans_at(part.text or "", marks, losses)
 
 
 def _infon(infons: Mapping[str, Any], keys: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Labels as NCBI's corpora have them, in PubTator and BioC alike: mentions carry concept ids, and relations join ids."""
+"""The labels of PubTator and BioC: mentions carry concept ids, and relations join ids."""
 
 import re
 from collections.abc import Container

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import msgspec
 
 from ontoloom.core.document import Document, Entity, Relation
-from ontoloom.formats.json_records import read_json
 from ontoloom.formats.annotations.tokenised import TokenisedText
+from ontoloom.formats.json_records import read_json
 
 NAMES_FILE = "rel_info.json"
 

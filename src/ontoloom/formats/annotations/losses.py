@@ -5,6 +5,8 @@ from collections import Counter
 
 log = logging.getLogger(__name__)
 
+LOOSE_ENDS = "relations left out, as one of their spans is missing"
+
 
 class Losses(Counter[str]):
     """Counts by description, such as "names not found in their text"."""

@@ -31,8 +31,8 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def spans_at(text: str, marks: Sequence[Mark], losses: Losses) -> list[Span]:
-    """A span per mark, without the space around it. Raises `ValueError` for a mark that does not fit.
+def spans_at(text: str, marks: Sequence[Mark], losses: Losses) -> list[Span | None]:
+    """A span per mark, without the space around it; None for only space. Raises `ValueError` if one does not fit.
 
     One way of counting holds for all marks: that under which most show their quotes or, lacking those, whole words.
     """
@@ -42,26 +42,26 @@ def spans_at(text: str, marks: Sequence[Mark], losses: Losses) -> list[Span]:
         best = max(best or placed, placed, key=lambda candidate: sum(fit for fit, _ in candidate))
         if all(fit == _EXACT for fit, _ in best):
             break
-    spans = []
     for mark, (fit, pieces) in zip(marks, best, strict=True):
         if fit == _WRONG:
             raise ValueError(f"{mark.place}: {_mismatch(text, mark, pieces)}")
+    spans: list[Span | None] = []
+    for _, pieces in best:
         start, end = min(start for start, _ in pieces), max(end for _, end in pieces)
         covered = text[start:end]
         if len(pieces) > 1 and len(letters(covered)) > sum(len(letters(text[a:b])) for a, b in pieces):
             losses["discontinuous mentions, read from their first word to their last"] += 1
-        spans.append((end - len(covered.lstrip()), start + len(covered.rstrip())))
+        spans.append((end - len(covered.lstrip()), start + len(covered.rstrip())) if covered.strip() else None)
+    losses["blank spans left out"] += spans.count(None)
     return spans
 
 
 def _mismatch(text: str, mark: Mark, pieces: Sequence[Span]) -> str:
     where = "characters " + " and ".join(f"{start} to {end}" for start, end in mark.pieces)
-    if not pieces:
+    if not pieces or mark.quote is None:
         return f"{where} are not a span of the text"
     found = " ".join(text[start:end] for start, end in pieces)
-    return (
-        f"{where} are {found[:60]!r}, not {mark.quote[:60]!r}" if found.strip() and mark.quote else f"{where} are blank"
-    )
+    return f"{where} are {found[:60]!r}, not {mark.quote[:60]!r}"
 
 
 def _placed(text: str, mark: Mark, position: _Position) -> tuple[int, list[Span]]:
@@ -69,14 +69,12 @@ def _placed(text: str, mark: Mark, position: _Position) -> tuple[int, list[Span]
     pieces = []
     for piece in mark.pieces:
         start, end = map(position, piece)
-        if start is None or end is None or start >= end:
+        if start is None or end is None or start > end:
             return _WRONG, []
         pieces.append((start, end))
     found = "".join(text[start:end] for start, end in pieces)
-    if not found.strip():
-        return _WRONG, pieces
     if mark.quote is None:
-        is_clean = found == found.strip() and all(is_whole_words(text, *piece) for piece in pieces)
+        is_clean = found and found == found.strip() and all(is_whole_words(text, *piece) for piece in pieces)
         return _EXACT if is_clean else _NEAR, pieces
     if "".join(found.split()) == "".join(mark.quote.split()):
         return _EXACT, pieces

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ontoloom.core.document import Complete, Document, Entity, Relation, Span
+from ontoloom.core.document import Complete, Document, Entity, Relation
 from ontoloom.core.errors import InputError
 from ontoloom.core.names import spans_of
+from ontoloom.formats.annotations.alignment import outermost
 
 # A title of a few lines may stand above the rows.
 START = re.compile(
@@ -37,10 +38,6 @@ def _to_document(line: str, identifier: str) -> Document:
     heads, tails = spans_of(head, text), spans_of(tail, text)
     if not heads or not tails:
         raise ValueError(f"the sentence does not hold {tail if heads else head!r}")
-    entities = [Entity(head_type, head, _outside(heads, tails)), Entity(tail_type, tail, _outside(tails, heads))]
+    heads, tails = outermost([heads, tails])
+    entities = [Entity(head_type, head, heads), Entity(tail_type, tail, tails)]
     return Document(text, identifier, entities, [Relation(0, 1, label.strip())], complete=Complete(), pairs=((0, 1),))
-
-
-def _outside(spans: tuple[Span, ...], others: tuple[Span, ...]) -> tuple[Span, ...]:
-    """Where one name is part of the other, that is no mention of it, unless it has no other."""
-    return tuple(span for span in spans if not any(a <= span[0] and span[1] <= b for a, b in others)) or spans

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from ontoloom.core.document import Document, Entity, Relation
-from ontoloom.formats.json_records import read_json
 from ontoloom.formats.annotations.tokenised import TokenisedText
+from ontoloom.formats.json_records import read_json
 
 TYPES_FILES = "*_types.json"
 
