@@ -13,10 +13,10 @@ from ontoloom.jobs.labelled import DataSets
 from ontoloom.jobs.raw import read_with_graph
 from ontoloom.knowledge.graph import Knowledge, opened
 from ontoloom.models.model import Model, load
-from ontoloom.training.data import split_dev, with_edges, with_entities
+from ontoloom.training.data import FACT_METHODS, split_dev, with_edges, with_entities
+from ontoloom.training.data_check import check_data
 from ontoloom.training.settings import JointSettings, LearningSettings, parse_settings
 
-_FACT_METHODS = ("joint", "rkbert")
 # With fewer, a graph's held-out facts say more than a tenth of the labelled documents would.
 _ENOUGH_FOR_DEV = 100
 
@@ -63,13 +63,16 @@ def train(
         held_out = _usable(DataSets.read([dev], on_error), method, "dev")
     elif not matched or len(documents) >= _ENOUGH_FOR_DEV:
         documents, held_out = split_dev(documents, seed)
-    if graph and not matched and method not in _FACT_METHODS:
+    if graph and not matched and method not in FACT_METHODS:
         raise UsageError(
             f"{method} learns nothing from a knowledge graph here. Leave out --kg, or use joint or rkbert."
         )
     if isinstance(parsed, JointSettings) and start is None and not (encoder or parsed.layers or parsed.feed_forward):
         # What the starter knows of names and relations carries over to other types, and it has half the layers.
         start = "general"
+
+    if documents:
+        check_data(documents, held_out, method)
 
     # PyTorch takes seconds to import, so it waits until the data has been found sound.
     from ontoloom.training.methods import train_model
@@ -80,6 +83,6 @@ def train(
 
 
 def _usable(data: DataSets, method: str, role: str) -> list[Document]:
-    if method in _FACT_METHODS:
+    if method in FACT_METHODS:
         return with_entities(data.with_entities(), len(data), role)
     return with_edges(data.with_edges(), len(data), role)

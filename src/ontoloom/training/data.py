@@ -12,23 +12,23 @@ from ontoloom.core.errors import InputError
 
 log = logging.getLogger(__name__)
 
+FACT_METHODS = ("joint", "rkbert")
+"""The methods that learn from entities and relations. The others learn from relation types."""
+
 _DEV_SHARE, _MAX_DEV_DOCUMENTS = 0.1, 500
 
 
 def with_entities(labelled: Sequence[Document], total: int, role: str) -> list[Document]:
     """The documents that teach `joint` or `rkbert` something; `total` were read."""
     labelled = [document for document in labelled if document.text.strip()]
-    entities = [entity for document in labelled for entity in document.entities or ()]
-    if not any(entity.mentions for entity in entities):
+    if not any(entity.mentions for document in labelled for entity in document.entities or ()):
         raise InputError(
             f"The {role} data has no entities with offsets. Give document lines with `entities`, "
-            "or a DocRED, PubTator or SpERT file; for `relation_types` alone, use --method types; "
+            "or annotations such as brat, BioC or Label Studio's; for `relation_types` alone, use --method types; "
             "for raw text, give its facts as --kg."
         )
     if skipped := total - len(labelled):
         log.warning("%d of the %s documents have no text or no `entities`, and are left out.", skipped, role)
-    if unplaced := sum(not entity.mentions for entity in entities):
-        log.warning("%d of the %s entities have no mentions; they and their relations teach nothing.", unplaced, role)
     return labelled
 
 

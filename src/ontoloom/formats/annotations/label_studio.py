@@ -50,7 +50,7 @@ class _Task(msgspec.Struct):
 
 def matches(record: Mapping[str, Any]) -> bool:
     if isinstance(record.get("data"), dict):
-        return "annotations" in record or "completions" in record or "predictions" in record
+        return "text" not in record and not record.keys().isdisjoint(("annotations", "completions", "predictions"))
     if "result" in record:
         return isinstance(record.get("task"), dict) and "data" in record["task"]
     return "annotation_id" in record and "annotator" in record
