@@ -72,15 +72,17 @@ def new_facts(data: Path, name: str, work: Path) -> str:
     labelled += chemical_disease(data, "Positive_Correlation") if name == "sparse" else []
     texts = {document.id: document.text for document in ontoloom.read(data / "distant" / name / "texts.jsonl")}
     medic = ontoloom.KnowledgeGraph(data / MEDIC) if name == "sparse" else None
-    key = FactKey(labelled, texts, data / "distant" / name / "kg.csv", medic)
+    key, gentle = (FactKey(labelled, texts, data / "distant" / name / "kg.csv", medic) for _ in range(2))
     with ontoloom.Graph(work / f"{name}.db") as graph:
         facts = {(f.head.name, f.head.type, f.relation, f.tail.name, f.tail.type): f for f in graph.facts()}
     with (work / f"{name}.new.csv").open(encoding="utf-8-sig", newline="") as file:
         columns = ("head", "head_type", "relation", "tail", "tail_type")
         rows = [tuple(row[column] for column in columns) for row in csv.DictReader(file)]
-    verdicts = [key.judge(facts.get(row) or facts[tuple(cell.removeprefix("'") for cell in row)]) for row in rows]
+    listed = [facts.get(row) or facts[tuple(cell.removeprefix("'") for cell in row)] for row in rows]
+    verdicts = [key.judge(fact, exact=True) for fact in listed]
+    near = [gentle.judge(fact, exact=False) for fact in listed[:TOP]].count("right")
     best = ", ".join(str(verdicts[:TOP].count(verdict)) for verdict in ("right", "not new", "wrong"))
-    return f"{best} | {verdicts.count('right')} of {len(rows)} | {100 * key.recovered():.0f}%"
+    return f"{best} | {near} | {verdicts.count('right')} of {len(rows)} | {100 * key.recovered():.0f}%"
 
 
 def main() -> None:
@@ -90,7 +92,9 @@ def main() -> None:
     options.work.mkdir(parents=True, exist_ok=True)
     print(
         "| Data | Minutes | Mention F1 | Precision | Recall | Relation F1 | Treats as causes "
-        f"| Best {TOP}: right, not new, wrong | All rows: right | Withheld facts found |\n{'|---' * 10}|"
+        f"| Best {TOP}: right, not new, wrong | Right by overlap | All rows: right | Withheld facts found |\n"
+        + "|---" * 11
+        + "|"
     )
     for name in options.names:
         model, minutes = learned(options.data, name, options.work)
@@ -100,7 +104,7 @@ def main() -> None:
         scores = ontoloom.evaluate(test, model=model)
         figures = scores.mentions.f1, scores.relations.precision, scores.relations.recall, scores.relations.f1
         treats = "" if name == "conll04" else treats_as_causes(options.data, model)
-        new = " | | " if name == "supervised" else new_facts(options.data, name, options.work)
+        new = " | | | " if name == "supervised" else new_facts(options.data, name, options.work)
         print(f"| {name} | {minutes} | {' | '.join(f'{f:.1f}' for f in figures)} | {treats} | {new} |", flush=True)
 
 

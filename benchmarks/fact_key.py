@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ontoloom import Document, KnowledgeGraph
-from ontoloom.core.document import Entity, Triple
+from ontoloom.core.document import Entity, Span, Triple
 from ontoloom.core.names import name_key
 from ontoloom.graph.records import Fact
 
@@ -22,6 +22,10 @@ def is_same(one: str, other: str) -> bool:
         return one == other
     short, long = sorted((name.removeprefix("name:").split() for name in (one, other)), key=len)
     return set(short) <= set(long) or "".join(short) == "".join(word[0] for word in long)
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
 
 
 class FactKey:
@@ -50,14 +54,17 @@ class FactKey:
         self._withheld = {fact for fact in self._true if not self._is_among(fact, listed)}
         self._found: set[Triple] = set()
 
-    def judge(self, fact: Fact) -> str:
-        """By its evidence: both spans are labelled mentions, of things that some text's labels join so.
+    def judge(self, fact: Fact, exact: bool) -> str:
+        """By its evidence: both spans are labelled mentions, or overlap some, of things that a text's labels join so.
 
         Call it in the list's order, for a fact that was found before is not new.
         """
         best = fact.statements[0]
         entities = self._documents[best.document].entities if best.document in self._documents else []
-        heads, tails = ([identity(e) for e in entities if span in e.mentions] for span in (best.head, best.tail))
+        heads, tails = (
+            [identity(e) for e in entities for own in e.mentions if own == span or (not exact and overlap(own, span))]
+            for span in (best.head, best.tail)
+        )
         relation = fact.relation if fact.relation in self._relations else "CID"
         meant = {(head, relation, tail) for head in heads for tail in tails} & self._true
         if not meant:

@@ -1,31 +1,16 @@
-import itertools
 import sqlite3
+from itertools import pairwise
 
+import networkx
 import pytest
+from graphs import contents, graph_of, naming, stating, triples
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from ontoloom import Document, Graph
-from ontoloom.core.document import Entity, Relation
-from ontoloom.core.errors import InputError
-from ontoloom.graph.records import Counts, Quote, Statement
-
-
-def stating(heads, tail, *, score=0.5, symmetric=False, source=None):
-    """A document in which an entity with the names `heads` is linked to `tail`."""
-    text = " / ".join([*heads, tail])
-    spans = [(text.index(name), text.index(name) + len(name)) for name in (*heads, tail)]
-    entities = [Entity("Org", heads[0], tuple(spans[:-1])), Entity("Org", tail, (spans[-1],))]
-    relation = Relation(0, 1, "funds", score, ((0, len(text)),), 0, 0, symmetric=symmetric)
-    return Document(text, text, entities, [relation], source=source)
-
-
-def graph_of(*documents):
-    graph = Graph()
-    graph.add(documents, model="m")
-    return graph
-
-
-def triples(graph):
-    return sorted((fact.head.name, fact.tail.name, fact.documents) for fact in graph.facts())
+from ontoloom import Graph
+from ontoloom.core.errors import InputError, UsageError
+from ontoloom.graph.records import Quote, Statement
 
 
 def test_a_fact_keeps_each_documents_offsets_score_and_model(tmp_path):
@@ -42,28 +27,6 @@ def test_a_fact_keeps_each_documents_offsets_score_and_model(tmp_path):
     )
 
 
-def test_the_order_of_documents_does_not_matter():
-    documents = [
-        stating(["World Health Organization", "WHO"], "Zed"),
-        stating(["WHO"], "Zed"),
-        stating(["zed"], "Y"),
-    ]
-    graphs = [graph_of(*order) for order in itertools.permutations(documents)]
-    assert [name for name, _, count in triples(graphs[0]) if count == 2] == ["World Health Organization"]
-    assert len({(tuple(graph.facts()), tuple(graph.entities()), graph.schema()) for graph in graphs}) == 1
-
-
-def test_an_ambiguous_abbreviation_or_a_surname_joins_nothing():
-    graph = graph_of(
-        stating(["Air Club", "AC"], "Z"),
-        stating(["Art Council", "AC"], "Z"),
-        stating(["AC"], "Z"),
-        stating(["Ann Reed", "Reed"], "Z"),
-        stating(["Reed"], "Z"),
-    )
-    assert [name for name, *_ in triples(graph)] == ["AC", "Air Club", "Ann Reed", "Art Council", "Reed"]
-
-
 @pytest.mark.parametrize(("symmetric", "facts"), [(True, 1), (False, 2)])
 def test_a_symmetric_fact_is_one_fact(symmetric, facts):
     graph = graph_of(stating(["A"], "B", symmetric=symmetric), stating(["B"], "A", symmetric=symmetric))
@@ -71,27 +34,63 @@ def test_a_symmetric_fact_is_one_fact(symmetric, facts):
     assert (graph.counts().facts, kind.count, kind.symmetric) == (facts, facts, symmetric)
 
 
-def test_reading_a_file_again_replaces_only_its_documents():
-    graph = graph_of(stating(["A"], "B", source="one"), stating(["C"], "D", source="two"))
-    graph.add([stating(["A"], "E", source="one"), stating(["A"], "F", source="one")], model="m")
-    assert triples(graph) == [("A", "E", 1), ("A", "F", 1), ("C", "D", 1)]
-    graph.add([stating(["C"], "D", source="moved")], model="m")
-    assert graph.counts() == Counts(documents=3, entities=5, facts=3)
+def test_a_symmetric_facts_statements_point_at_its_own_ends():
+    (fact,) = graph_of(stating(["A"], "B", symmetric=True), stating(["B"], "A", symmetric=True)).facts()
+    assert [own.evidence[0].text[slice(*own.head)] for own in fact.statements] == [fact.head.name] * 2
 
 
-def test_a_file_named_twice_counts_once():
-    assert triples(graph_of(*[stating(["A"], "B", source="one")] * 2)) == [("A", "B", 1)]
+def test_evidence_has_its_page():
+    document = stating(["A"], "B")
+    relation = replace(document.relations[0], evidence=((0, 1), (4, 5)))
+    (fact,) = graph_of(replace(document, pages=(0, 2, 4), relations=[relation])).facts()
+    assert [quote.page for quote in fact.statements[0].evidence] == [1, 3]
 
 
-def test_an_interrupted_addition_changes_nothing():
-    def interrupted():
-        yield stating(["A"], "C", source="one")
-        raise KeyboardInterrupt
+def test_a_document_is_replaced_by_its_id_and_removed_with_what_only_it_states():
+    graph = graph_of(stating(["A"], "B", id="one"), stating(["C"], "B", id="two"))
+    graph.add([stating(["A"], "E", id="one")] * 2, model="m")
+    assert triples(graph) == [("A", "E", 1), ("C", "B", 1)]
+    assert graph.remove("two", "three") == 1
+    assert contents(graph) == contents(graph_of(stating(["A"], "E", id="one")))
 
-    graph = graph_of(stating(["A"], "B", source="one"))
-    with pytest.raises(KeyboardInterrupt):
-        graph.add(interrupted(), model="m")
-    assert [document.text for document in graph.documents()] == ["A / B"]
+
+def test_a_failed_transaction_changes_nothing():
+    graph = graph_of(stating(["A"], "B", id="one"))
+    before = contents(graph)
+    graph.database.execute("CREATE TEMP TRIGGER fail BEFORE INSERT ON facts BEGIN SELECT RAISE(ABORT, 'no'); END")
+    with pytest.raises(InputError):
+        graph.add([stating(["A"], "C", id="one")], model="m")
+    assert contents(graph) == before
+
+
+def test_an_entity_is_found_by_name_id_or_words():
+    graph = graph_of(
+        naming("[Acute renal failure]", id="D1"), naming("[Renal failure]"), naming("[Renal failure].", "Other"),
+        naming("[ARF] is ill", id="D1"), naming("[Élan 100%]"),
+    )  # fmt: skip
+    node = graph.entity("arf")
+    assert (node.name, node.other_names, node.documents) == ("Acute renal failure", ("ARF",), 2)
+    assert graph.entity("D1") == graph.entity(node.uid) == node
+    assert [own.name for own in graph.search("RENAL failure", type="Thing")] == ["Renal failure", node.name]
+    assert [[own.name for own in graph.search(text)] for text in ("éla", "%", "_")] == [["Élan 100%"]] * 2 + [[]]
+    assert graph.entity("renal failure", type="Other").type == "Other"
+    for name, cause in ("renal failure", "means 2 entities"), ("renal", "no entity"):
+        with pytest.raises(UsageError, match=cause):
+            graph.entity(name)
+
+
+@settings(max_examples=30)
+@given(st.sets(st.tuples(*[st.sampled_from("ABCDEFG")] * 2).filter(lambda pair: pair[0] < pair[1]), min_size=3))
+def test_neighbours_and_paths_agree_with_networkx(pairs):
+    pairs = [pair[:: 1 if at % 2 else -1] for at, pair in enumerate(sorted(pairs))]
+    graph, other = graph_of(*(stating([head], tail) for head, tail in pairs)), networkx.Graph(pairs)
+    start, end = min(other), max(other)
+    assert {own.name for f in graph.neighbours(start) for own in (f.head, f.tail)} == {start, *other[start]}
+    shortest = networkx.all_shortest_paths(other, start, end) if networkx.has_path(other, start, end) else []
+    expected = sorted([*map(sorted, pairwise(path))] for path in shortest if len(path) <= 4)
+    found = graph.paths(start, end, max_length=3, limit=None)
+    assert sorted([sorted([f.head.name, f.tail.name]) for f in path] for path in found) == expected
+    assert graph.paths(start, end, min_score=0.6) == graph.neighbours(start, relation="owns") == []
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ class _Text:
         if is_abbreviation(name) and not _TAG.fullmatch(name):
             spelled_out = sorted(own for own in names if not is_abbreviation(own))
             name = max(spelled_out, key=len, default=None) or self._long_forms.get(name, name)
-        elif not is_kind and not any(map(is_abbreviation, names)) and self._is_pointed_at(entity):
+        elif not (is_kind or numbers or any(map(is_abbreviation, names))) and self._is_pointed_at(entity):
             return None, set(), False
         key, *spellings = _forms(name)
         return key, {*spellings, *(key for own in names for key in _forms(own))}, is_abbreviation(name)
@@ -98,7 +98,7 @@ class _Text:
         """Whether it is a common noun that stands more often as "the pump" than as "pump". "A pump" tells nothing."""
         opening = _OPENS_POINTING.match(entity.name)
         noun = entity.name[opening.end() :] if opening else entity.name
-        if not noun.islower() or _NUMBER.search(noun):
+        if not noun.islower():
             return False
         pointed = bare = 0
         for start, _ in entity.mentions:
