@@ -51,7 +51,7 @@ def _span_key(record: Mapping[str, Any]) -> str | None:
 
 def to_documents(content: dict[str, Any], losses: Losses) -> list[Document]:
     text_key, span_key = "text" if "text" in content else "data", _span_key(content) or ""
-    record = msgspec.convert(content | {"text": content[text_key], "spans": content[span_key]}, _Record)
+    record = msgspec.convert(content | {"text": content[text_key], "spans": content[span_key]}, _Record, strict=False)
     listed = [_Span(*span) if isinstance(span, tuple) else span for span in record.spans]
     marks = [Mark(f"the span labelled {span.label!r}", [(span.start_offset, span.end_offset)]) for span in listed]
     labels = Labels(record.text)

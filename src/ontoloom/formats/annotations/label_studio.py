@@ -57,13 +57,13 @@ def matches(record: Mapping[str, Any]) -> bool:
 
 
 def to_documents(content: dict[str, Any], losses: Losses) -> list[Document]:
-    task = msgspec.convert(_as_task(content), _Task)
+    task = msgspec.convert(_as_task(content), _Task, strict=False)
     done = [annotation for annotation in (*task.annotations, *task.completions) if not annotation.was_cancelled]
     losses["tasks read without labels, as they were skipped or not annotated"] += not done
     losses["further annotations of a task left out, for its ground truth or its latest"] += len(done[1:])
     results = max(reversed(done), key=lambda a: (a.ground_truth, a.updated_at or "")).result if done else []
     marked = [result for result in results if result.type == "labels"]
-    regions = [msgspec.convert(result.value, _Region) for result in marked]
+    regions = [msgspec.convert(result.value, _Region, strict=False) for result in marked]
     links = [result for result in results if result.type == "relation"]
     losses["results left out, as they are neither spans of text nor relations"] += len(results) - len(marked + links)
 

@@ -36,9 +36,9 @@ class Labels:
 
     def entity(self, kind: str, key: Hashable, spans: Iterable[Span], name: str = "", ids: Iterable[str] = ()) -> End:
         """Calls with one type and key add to one entity. Without a name, it takes that of its first mention."""
-        number = self._numbers.setdefault((kind, key), len(self._drafts))
+        number = self._numbers.setdefault((kind.strip(), key), len(self._drafts))
         if number == len(self._drafts):
-            self._drafts.append(_Draft(kind, name))
+            self._drafts.append(_Draft(kind.strip(), name))
         self._drafts[number].spans.update(spans)
         self._drafts[number].ids.update(dict.fromkeys(ids))
         return End(number)
@@ -48,7 +48,7 @@ class Labels:
         return End(self.entity(kind, span if group is None else group, [span], ids=ids).entity, span)
 
     def link(self, head: End, tail: End, kind: str, **qualities: Any) -> None:
-        self._links[Relation(head.entity, tail.entity, kind, **qualities), head.span, tail.span] = None
+        self._links[Relation(head.entity, tail.entity, kind.strip(), **qualities), head.span, tail.span] = None
 
     def document(self, identifier: int | str | None = None, meta: Mapping[str, Any] | None = None) -> Document:
         entities = list(map(self._entity, self._drafts))

@@ -62,7 +62,7 @@ def matches(record: Mapping[str, Any]) -> bool:
 
 
 def to_documents(content: dict[str, Any], losses: Losses) -> list[Document]:
-    record = msgspec.convert(content, _Record)
+    record = msgspec.convert(content, _Record, strict=False)
     labels, is_binary = Labels(record.text), record.view in _BINARY_VIEWS
     meta = other_fields(content, *_Record.__struct_encode_fields__) | record.meta
     if record.answer == "ignore" or (record.answer == "reject" and not is_binary):
