@@ -136,7 +136,7 @@ def test_absent_labels_differ_from_none_and_other_keys_are_kept(load):
     [
         ('{"text": "a"', "not valid JSON"),
         ('{"text": 5}', "$.text"),
-        ('{"body": "a"}', 'no "text" key'),
+        ('{"size": "a"}', 'no "text" key'),
         ('{"text": "\\ud800"}', "surrogate"),
         ('{"text": "a", "entities": [{"type": "T", "mentions": [[0, 9]]}]}', "[0, 9]"),
         ('{"text": "a", "relations": [{"type": "r", "head": 0, "tail": 1}]}', "points at entity 0"),
@@ -165,7 +165,7 @@ def test_a_bad_pubtator_article_is_named_and_the_next_is_read(load, old, new, li
         (b"", "a.txt", "empty"),
         (b" \r\n", "a.txt", "empty"),
         (bytes(range(256)) * 9, "a.txt", "binary"),
-        (b"<!DOCTYPE html><p>Hello", "a.txt", "HTML"),
+        (b"{\\rtf1 Hello}", "a.txt", "RTF"),
         (b"[]", "a.json", "no documents"),
         (b'[{"text": "a"},', "a.json", "line 1"),
         (b">" * 500 + b" deep", "a.md", "nested"),

@@ -2,11 +2,12 @@
 
 import html
 import re
-
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from typing import TYPE_CHECKING
 
 from ontoloom.core.document import Document
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 SUFFIXES = (".md", ".markdown")
 START = re.compile(r"\s*#{1,6} \S")
@@ -23,6 +24,8 @@ _MAX_NESTING = 100
 
 
 def to_document(source: str) -> Document:
+    from markdown_it import MarkdownIt
+
     front_matter = _FRONT_MATTER.match(source)
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable("table")
     blocks: list[str] = []
@@ -40,7 +43,7 @@ def to_document(source: str) -> Document:
     return Document("\n\n".join(blocks), meta=front_matter and {"front_matter": front_matter[1]})
 
 
-def _text(token: Token) -> str:
+def _text(token: "Token") -> str:
     if token.children is not None:
         return "".join(map(_text, token.children))
     if token.type == "softbreak":

@@ -1,27 +1,22 @@
-"""From paths to documents: walks folders, and tells each file's format by its content."""
+"""From paths to documents, each with its id and source."""
 
 import os
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
 from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError, NothingRead
-from ontoloom.core.files import PathLike, read_text
-from ontoloom.formats import json_records, labelled, lines, markdown
-from ontoloom.formats.folders import files_in
+from ontoloom.core.files import STANDARD_INPUT, PathLike, opened
+from ontoloom.formats.documents.contents import contents
+from ontoloom.formats.folders import File, files_in
 
 Source = PathLike | Iterable[Document]
-"""A file, a folder, or documents that are already in memory."""
+"""A file, a folder, `-` for standard input, or documents that are already in memory."""
 
 OnError = Callable[[InputError], None]
-
-# These decode as text, but reading their markup as prose would give nonsense.
-_MARKUP = re.compile(r"\s*(?:\{\\rtf|<\?xml|<!doctype|<html)", re.IGNORECASE)
 
 
 def read(*sources: Source, on_error: OnError | None = None, skip: Collection[PathLike] = ()) -> Iterator[Document]:
@@ -49,7 +44,7 @@ def read_some(sources: Sequence[Source], on_error: OnError | None, skip: Collect
 
 
 def _read_path(path: Path, skip: Collection[PathLike]) -> Iterator[Document | InputError]:
-    for file in files_in(path, skip):
+    for file in [File(STANDARD_INPUT, "")] if str(path) == STANDARD_INPUT else files_in(path, skip):
         try:
             yield from [file] if isinstance(file, InputError) else _read_file(Path(file.path))
         except InputError as error:
@@ -57,43 +52,17 @@ def _read_path(path: Path, skip: Collection[PathLike]) -> Iterator[Document | In
 
 
 def _read_file(path: Path) -> Iterator[Document | InputError]:
-    text, suffix = read_text(path), path.suffix.lower()
     # A file's name need not be valid Unicode, but an id must be.
     name = os.fsencode(path).decode(errors="backslashreplace")
-    items: Iterable[Document | InputError]
-    if json_records.START.match(text) or suffix in (".json", ".jsonl"):
-        items = _read_json(path, name, text)
-    elif (annotated := labelled.read_text(path, name, text)) is not None:
-        items = annotated
-    elif _MARKUP.match(text):
-        raise InputError(f"{path}: RTF, HTML and XML are not read. Save its text as .txt or .md.")
-    elif suffix in markdown.SUFFIXES or (suffix != ".txt" and markdown.START.match(text)):
-        try:
-            items = [markdown.to_document(text)]
-        except ValueError as error:
-            raise InputError(f"{path}: {error}. Save it as .txt to read it with its markup.") from error
-    else:
-        items = [Document(text)]
-    for item in items:
-        yield item if isinstance(item, InputError) else replace(item, id=item.id or name, source=name)
-
-
-def _read_json(path: Path, name: str, text: str) -> Iterator[Document | InputError]:
-    annotated = labelled.record_reader(path)
-
-    def to_documents(record: Any) -> list[Document]:
-        if isinstance(record, dict) and (documents := annotated(record)) is not None:
-            return documents
-        if isinstance(record, dict) and "text" in record:
-            return [lines.to_document(record)]
-        raise ValueError('it has no "text" key, and is neither DocRED nor SpERT JSON')
-
-    number = 0
-    for unit, number, record in json_records.records(path, text):
-        try:
-            items = [record] if isinstance(record, InputError) else to_documents(record)
-        except ValueError as error:
-            items = [InputError(f"{path}, {unit} {number}: {error}. Correct that {unit}, or delete it.")]
-        yield from (i if isinstance(i, InputError) or i.id else replace(i, id=f"{name}:{number}") for i in items)
-    if not number:
-        raise InputError(f"{path}: the list holds no documents. Add some, or leave the file out.")
+    item = None
+    with opened(path) as file:
+        for number, item in contents(path, name, file):
+            if isinstance(item, InputError):
+                yield item
+            elif name == STANDARD_INPUT:
+                # Readers of annotations number their documents under the name that they are given.
+                yield replace(item, id=None if (item.id or "").startswith(f"{name}:") else item.id, source=None)
+            else:
+                yield replace(item, id=item.id or (f"{name}:{number}" if number else name), source=name)
+    if item is None:
+        raise InputError(f"{path}: it holds no documents. Add some, or leave the file out.")

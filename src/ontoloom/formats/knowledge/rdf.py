@@ -12,6 +12,7 @@ import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
 
 from ontoloom.core.errors import InputError
+from ontoloom.core.files import suffix_of
 from ontoloom.formats.knowledge.claims import (
     IGNORED,
     LISTED,
@@ -74,7 +75,7 @@ def copy(path: Path, text: io.TextIOBase, syntax: RdfFormat, output: Path, keep:
         for quad in _quads(path, text, syntax)
         if isinstance(quad.subject, NamedNode) and keep(_claim(quad) or (_thing(quad.subject.value), NOTHING, NOTHING))
     )
-    pyoxigraph.serialize(kept, output, RdfFormat.N_TRIPLES if path.suffix.lower() == ".nt" else syntax)
+    pyoxigraph.serialize(kept, output, RdfFormat.N_TRIPLES if suffix_of(path) == ".nt" else syntax)
 
 
 def _quads(path: Path, text: io.TextIOBase, syntax: RdfFormat) -> Iterator[Quad]:

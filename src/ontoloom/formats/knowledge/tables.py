@@ -5,17 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import chain, islice
 
 from ontoloom.core.errors import InputError
 from ontoloom.formats.knowledge.claims import LISTED, NOTHING, OTHER_ID, PARENT, SYNONYM, UNNAMED, Claim, Keep, Term
+from ontoloom.formats.rows import Row, find_header, plain_heading, too_many_cells
 
 log = logging.getLogger(__name__)
 
-Row = tuple[int, list[str]]
-"""A line's number, and its cells without the space around them."""
-
-HEADER_WITHIN = 200
+_Reader = Callable[[Iterable[Row]], Iterator[Claim]]
 
 _FACT_COLUMNS = {
     "head": "(?:head|subject)(?:name|label)?",
@@ -45,26 +42,14 @@ class Table:
 
     header: list[str]
     body: Iterable[Row]
-    read: Callable[[Iterable[Row]], Iterator[Claim]]
+    read: _Reader
 
     @classmethod
     def of(cls, place: str, rows: Iterator[Row]) -> "Table":
-        first = list(islice(rows, HEADER_WITHIN))
-        used = {column for _, cells in first if sum(map(bool, cells)) > 1 for column, cell in enumerate(cells) if cell}
-        for at, (_, cells) in enumerate(first):
-            # CTD puts its header in a comment.
-            header = [cell.lstrip("# ") for cell in cells]
-            body = (row for row in chain(first[at + 1 :], rows) if row[1] != ["#"])
-            filled = [column for column, cell in enumerate(header) if cell]
-            if {"head", "relation", "tail"} <= (columns := _columns(header, _FACT_COLUMNS)).keys():
-                return cls(header, body, partial(_facts, place, columns, len(header)))
-            kind = next((name[1] for cell in header if (name := _ENTRY_NAME.fullmatch(cell))), "")
-            columns = _columns(header, {role: form.format(_plain(kind)) for role, form in _ENTRY_COLUMNS.items()})
-            if "name" in columns and (len(columns) > 1 or not used):
-                return cls(header, body, partial(_entries, place, columns, len(header), kind))
-            if len(filled) == 2 and _is_two_columns(filled, first[at:]) and not cells[0].startswith("#"):
-                return cls(header, body, partial(_pairs, place, header, filled[0], filled[1]))
-        line = next((number for number, cells in first if sum(map(bool, cells)) > 1), 1)
+        found, rows = find_header(rows, partial(_as_header, place))
+        if found:
+            return cls(found[0], (row for row in rows if row[1] != ["#"]), found[1])
+        line = next((number for number, cells in rows if sum(map(bool, cells)) > 1), 1)
         raise InputError(
             f"{place}, line {line}: no header that says what the columns hold. Name them head, relation, tail for "
             "facts; name, id, type, synonyms for a vocabulary; or keep two columns, each under its type."
@@ -93,18 +78,30 @@ class Table:
             unjudged.clear()
 
 
+def _as_header(place: str, first: Sequence[Row], at: int) -> tuple[list[str], _Reader] | None:
+    cells = first[at][1]
+    # CTD puts its header in a comment.
+    header = [cell.lstrip("# ") for cell in cells]
+    filled = [column for column, cell in enumerate(header) if cell]
+    if {"head", "relation", "tail"} <= (columns := _columns(header, _FACT_COLUMNS)).keys():
+        return header, partial(_facts, place, columns, len(header))
+    kind = next((name[1] for cell in header if (name := _ENTRY_NAME.fullmatch(cell))), "")
+    columns = _columns(header, {role: form.format(plain_heading(kind)) for role, form in _ENTRY_COLUMNS.items()})
+    if "name" in columns and (len(columns) > 1 or all(sum(map(bool, row)) <= 1 for _, row in first)):
+        return header, partial(_entries, place, columns, len(header), kind)
+    if len(filled) == 2 and _is_two_columns(filled, first[at:]) and not cells[0].startswith("#"):
+        return header, partial(_pairs, place, header, filled[0], filled[1])
+    return None
+
+
 def _is_two_columns(filled: Sequence[int], rows: Sequence[Row]) -> bool:
     """Most rows, since a stray separator is that row's fault and not the header's."""
     sizes = [sum(map(bool, cells)) for _, cells in rows if any(cells)]
     return 2 * sum(size <= len(filled) for size in sizes) > len(sizes)
 
 
-def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading).lower()
-
-
 def _columns(header: Sequence[str], forms: Mapping[str, str]) -> dict[str, int]:
-    headings = list(enumerate(map(_plain, header)))[::-1]
+    headings = list(enumerate(map(plain_heading, header)))[::-1]
     return {role: at for role, form in forms.items() for at, heading in headings if re.fullmatch(form, heading)}
 
 
@@ -113,10 +110,7 @@ def _checked(place: str, rows: Iterable[Row], width: int, needed: Mapping[str, i
     padding = [""] * (width + 1)
     for number, cells in rows:
         if any(cells[width:]):
-            raise InputError(
-                f"{place}, line {number}: {len(cells)} cells, where the table has {width} columns. "
-                "Put quotation marks around a name that holds the separator."
-            )
+            raise too_many_cells(place, (number, cells), width)
         cells = cells + padding
         if all(map(cells.__getitem__, needed.values())):
             yield cells

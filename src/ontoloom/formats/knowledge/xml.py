@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import BinaryIO
 from xml.parsers import expat
 
 from ontoloom.core.errors import InputError
@@ -11,7 +12,7 @@ MAX_ENTITY_CHARACTERS = 1000
 _REFERENCE = re.compile(r"&([^;&\s]+);")
 
 
-def xml_root(path: Path) -> str:
+def xml_root(path: Path, file: BinaryIO) -> str:
     """The root element's name, once the whole file has been found well-formed and its entities harmless."""
     parser = expat.ParserCreate()
     sizes: dict[str, int] = {}
@@ -29,8 +30,8 @@ def xml_root(path: Path) -> str:
 
     parser.EntityDeclHandler, parser.StartElementHandler = on_entity, on_element
     try:
-        with path.open("rb") as file:
-            parser.ParseFile(file)
+        file.seek(0)
+        parser.ParseFile(file)
     except (expat.ExpatError, ValueError, LookupError) as error:
         reason = expat.ErrorString(parser.ErrorCode)
         raise InputError(f"{path}, line {parser.ErrorLineNumber}: not valid XML ({reason}). Correct it.") from error

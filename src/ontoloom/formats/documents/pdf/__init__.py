@@ -1,0 +1,1 @@
+"""PDF: from characters at places to paragraphs in reading order."""
