@@ -246,7 +246,16 @@ def test_nothing_is_fetched(tmp_path):
 
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
-    text=st.sampled_from([table(ROWS), TURTLE, OBO, MEDIC, MESH, converted(pyoxigraph.RdfFormat.JSON_LD)]),
+    text=st.sampled_from(
+        [
+            table(ROWS),
+            TURTLE,
+            OBO,
+            MEDIC,
+            MESH,
+            *map(converted, (pyoxigraph.RdfFormat.JSON_LD, pyoxigraph.RdfFormat.RDF_XML)),
+        ]
+    ),
     place=st.floats(0, 1),
     cut=st.integers(0, 30),
     junk=st.text('",\t\n<>:|[]{}#é\\ ', max_size=4),

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from made_files import loaded
 
 from ontoloom import Schema
+from ontoloom.formats import archives
 from ontoloom.formats.documents import parquet
 from ontoloom.formats.knowledge.reading import copy_claims, read_claims
 
@@ -145,6 +146,18 @@ def test_a_sheet_without_text_is_named_and_the_next_is_read(tmp_path):
 def test_a_sheet_with_a_cell_far_away_is_refused(tmp_path):
     (error,) = loaded(tmp_path, workbook({0: ["text"] * 30, 1_000_000: ["Stray."]}), "a.xlsx")[1]
     assert "1,000,001 rows and 30 columns" in error
+
+
+def test_a_text_that_many_cells_share_counts_towards_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 2**20)
+    assert len(loaded(tmp_path, workbook([["text"], *[["a" * 2**14]] * 60]), "a.xlsx")[0]) == 60
+    assert "when unpacked" in loaded(tmp_path, workbook([["text"], *[["a" * 2**14]] * 70]), "a.xlsx")[1][0]
+
+
+def test_the_title_of_a_list_of_documents_does_not_pass_for_their_text(tmp_path):
+    documents, (error,) = loaded(tmp_path, json.dumps({"title": "Hits", "data": [{"body": PROSE}]}), "a.json")
+    assert not documents
+    assert "under 'data'" in error
 
 
 def test_parquets_values_become_json(tmp_path):

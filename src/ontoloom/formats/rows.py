@@ -5,10 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
-from functools import reduce
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, BinaryIO, NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import MAX_FILE_BYTES, first_bytes
@@ -20,7 +19,6 @@ Row = tuple[int, list[str]]
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 HEADER_WITHIN = 200
-MAX_CELLS = 20_000_000
 
 _SEPARATORS = "\t,;"
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
@@ -29,7 +27,6 @@ _QUOTED_CELL = re.compile(r'(?<![^\t,;|\r\n]) *"(?:[^"]++|"")*+" *(?![^\t,;|\r\n
 _TAB_CELL = re.compile(r'(?:\A|\t)(?: *"((?:[^"]++|"")*+)" *(?![^\t\r\n])|([^\t]*))')
 _OPEN_CELL = re.compile(r'(?:\A|\t)"(?:[^"]++|"")*+\Z')
 _REST_OF_CELL = re.compile(r'(?:[^"]++|"")*+(?:(")(?![^\t\r\n])|\Z)')
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*+>')
 _MAX_LINES_IN_CELL = 10_000
 _TITLE_LINES = 5
 
@@ -152,13 +149,11 @@ def sheets(path: Path, file: BinaryIO) -> Iterator[Sheet]:
     """Those that are not empty."""
     from python_calamine import CalamineError, CalamineWorkbook
 
-    from ontoloom.formats.archives import opened_archive
+    from ontoloom.formats.archives import check_sheets, opened_archive
 
     if first_bytes(file, 4) == ZIP:
         with opened_archive(path, file) as archive:
-            for part in filter(re.compile(r"xl/worksheets/[^/]*\.xml").fullmatch, archive.namelist()):
-                with archive.open(part) as content:
-                    _check_extent(path, content)
+            check_sheets(path, archive)
         file.seek(0)
     try:
         with CalamineWorkbook.from_filelike(file) as book:
@@ -169,21 +164,6 @@ def sheets(path: Path, file: BinaryIO) -> Iterator[Sheet]:
                     yield Sheet(name, f"{path}, sheet {name!r}", rows)
     except CalamineError as error:
         raise InputError(f"{path}: not a readable spreadsheet ({error}). Save it again, as xlsx or CSV.") from error
-
-
-def _check_extent(path: Path, sheet: IO[bytes]) -> None:
-    """The library makes room for every cell up to the last one, so one stray value can take gigabytes."""
-    height = width = 0
-    while block := sheet.read(2**20):
-        places = _FILLED_CELL.findall(block)
-        height = max([height, *(int(row) for _, row in places[-1:])])
-        for letters in {letters for letters, _ in places}:
-            width = max(width, reduce(lambda number, letter: number * 26 + letter - ord("@"), letters, 0))
-    if height * width > MAX_CELLS:
-        raise InputError(
-            f"{path}: a sheet spans {height:,} rows and {width:,} columns, over {MAX_CELLS:,} cells. "
-            "Delete stray cells far from the table, or save it as CSV."
-        )
 
 
 def cell_text(cell: object) -> str:

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ontoloom.core.document import Document
@@ -42,6 +43,11 @@ Record = Mapping[str, Any]
 
 def names_text(heading: str) -> bool:
     return len(heading) < 40 and plain_heading(heading) in _KNOWN
+
+
+@lru_cache(maxsize=1000)
+def names_main_text(heading: str) -> bool:
+    return plain_heading(heading) in ("text", *_ABSTRACTS, *_BODIES)
 
 
 class Columns(NamedTuple):
