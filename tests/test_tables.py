@@ -73,7 +73,12 @@ def test_a_corpus_as_people_save_it(tmp_path, name):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("肺炎可以引起咳嗽和发热，需要及时治疗。", "gb18030"), ("Naïve Bayes at 5 µg – 10 °C", "cp1252")],
+    [
+        ("肺炎可以引起咳嗽和发热，需要及时治疗。", "gb18030"),
+        ("Naïve Bayes at 5 µg – 10 °C", "cp1252"),
+        ("Caféine treats Behçet and Ménière’s disease", "cp1252"),
+        ("Aspiryna może powodować wrzody żołądka u części pacjentów.", "cp1250"),
+    ],
 )
 def test_short_tables_and_schemas_in_older_encodings(tmp_path, text, encoding):
     assert loaded(tmp_path, f"id,text\n1,{text}\n".encode(encoding), "a.csv")[0][0].text == text

@@ -26,8 +26,8 @@ MAX_YAML_CHARACTERS = 5_000_000
 
 _BLOCK_BYTES = 2**20
 _GZIP = b"\x1f\x8b"
-# On short texts these two tie with Windows-1252, which is far more common.
-_LOOK_ALIKES = ("cp1257", "cp1258")
+# On a text with few accents the Western code page ties with its neighbours, and it is by far the most common.
+_WEIGHTS = {"Windows-1252": 1.15, "Windows-1257": 0.7}
 
 
 @contextmanager
@@ -85,13 +85,11 @@ def suffix_of(path: Path) -> str:
 
 def encoding_of(content: bytes) -> str | None:
     """None for what is not text."""
-    return chardet.detect(
-        content,
-        max_bytes=len(content) + 1,
-        prefer_superset=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        exclude_encodings=_LOOK_ALIKES,
-    )["encoding"]
+    era = chardet.EncodingEra.MODERN_WEB
+    guesses = chardet.detect_all(
+        content, ignore_threshold=True, max_bytes=len(content) + 1, prefer_superset=True, encoding_era=era
+    )
+    return max(guesses, key=lambda guess: guess["confidence"] * _WEIGHTS.get(guess["encoding"] or "", 1))["encoding"]
 
 
 @contextmanager
