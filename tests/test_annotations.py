@@ -152,7 +152,7 @@ def test_brat_annotations_without_their_text_are_named(tmp_path):
 def test_bioc_gives_what_pubtator_gives(tmp_path, offset):
     (tmp_path / "a").write_text(PUBTATOR)
     (expected,) = read(tmp_path)
-    document = labelled.from_bioc(etree.fromstring(BIOC.format(offset=offset)))
+    document = labelled.Records(tmp_path).from_bioc(etree.fromstring(BIOC.format(offset=offset)))
     assert (document.id, document.text, document.entities) == ("7", expected.text, expected.entities)
     assert document.relations == expected.relations == [Relation(0, 2, "CID")]
 
@@ -369,7 +369,7 @@ def test_cotype_finds_mentions_by_name_and_none_is_no_relation(load):
     ],
 )
 def test_document_lines_are_not_taken_for_another_format(tmp_path, fields):
-    assert labelled.record_reader(tmp_path)({"text": "a"} | fields) is None
+    assert labelled.Records(tmp_path).from_json({"text": "a"} | fields) is None
 
 
 def test_numbers_as_text_and_spaces_around_a_type_are_tolerated(load):

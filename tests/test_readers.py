@@ -197,3 +197,16 @@ def test_folders_are_read_in_order_once_and_without_hidden_files(tmp_path):
         (tmp_path / name).write_text(name)
     (tmp_path / "b/loop").symlink_to(tmp_path)
     assert [document.text for document in read(tmp_path)] == ["a.txt", "b/inner.txt", "c.txt"]
+
+
+@pytest.mark.parametrize(("encoding", "is_guess"), [("utf-8", False), ("utf-16", False), ("gb18030", True)])
+def test_a_guessed_encoding_is_named(tmp_path, caplog, encoding, is_guess):
+    (tmp_path / "a.txt").write_text("He was born in Mediaș, and raced for ten years.", encoding)
+    list(read(tmp_path / "a.txt"))
+    assert ("a.txt: not UTF-8, and taken for" in caplog.text) == is_guess
+
+
+def test_both_files_of_a_brat_document_give_it_once(tmp_path):
+    (tmp_path / "a.txt").write_text("Aspirin helps.")
+    (tmp_path / "a.ann").write_text("T1\tDrug 0 7\tAspirin\n")
+    assert [document.entities[0].name for document in read(*sorted(tmp_path.iterdir()))] == ["Aspirin"]

@@ -1,6 +1,7 @@
 """Opening a file: packed or not, in any encoding, and within the limits on size."""
 
 import gzip
+import logging
 import os
 import sys
 import zlib
@@ -16,6 +17,8 @@ import yaml
 
 from ontoloom.core.errors import InputError
 
+log = logging.getLogger(__name__)
+
 PathLike = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
@@ -26,8 +29,7 @@ MAX_YAML_CHARACTERS = 5_000_000
 
 _BLOCK_BYTES = 2**20
 _GZIP = b"\x1f\x8b"
-# On a text with few accents the Western code page ties with its neighbours, and it is by far the most common.
-_WEIGHTS = {"Windows-1252": 1.15, "Windows-1257": 0.7}
+_SURE_ENCODING = 0.3
 
 
 @contextmanager
@@ -83,23 +85,24 @@ def suffix_of(path: Path) -> str:
     return os.path.splitext(path.name.lower().removesuffix(".gz"))[1]  # noqa: PTH122 (a new Path per file is slow)
 
 
-def encoding_of(content: bytes) -> str | None:
-    """None for what is not text."""
-    era = chardet.EncodingEra.MODERN_WEB
-    guesses = chardet.detect_all(
-        content, ignore_threshold=True, max_bytes=len(content) + 1, prefer_superset=True, encoding_era=era
-    )
-    return max(guesses, key=lambda guess: guess["confidence"] * _WEIGHTS.get(guess["encoding"] or "", 1))["encoding"]
-
-
 @contextmanager
 def decoded(path: Path, file: BinaryIO, *, formats: str, newline: str | None = "") -> Iterator[TextIOWrapper]:
     """The file's text in whatever encoding it was saved. `formats` is what to offer if it is not text."""
     # The file may be larger than memory, and what is plain ASCII tells nothing of its encoding.
     blocks = iter(partial(file.read, _BLOCK_BYTES), b"")
     telling = next((block + file.readline(_BLOCK_BYTES) for block in blocks if not block.isascii()), None)
-    if (encoding := encoding_of(telling or first_bytes(file, _BLOCK_BYTES))) is None:
+    guess = chardet.detect(
+        telling or first_bytes(file, _BLOCK_BYTES),
+        max_bytes=3 * _BLOCK_BYTES,
+        prefer_superset=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        # On a text with few accents the Baltic code page ties with the Western one, which is far more common.
+        exclude_encodings=["cp1257"],
+    )
+    if (encoding := guess["encoding"]) is None:
         raise InputError(f"{path}: a binary or packed file, in no format that is read. Give {formats}.")
+    if telling and guess["confidence"] < _SURE_ENCODING:
+        log.warning("%s: not UTF-8, and taken for %s. If letters come out wrong, save it as UTF-8.", path, encoding)
     file.seek(0)
     text = TextIOWrapper(file, encoding, newline=newline)
     try:

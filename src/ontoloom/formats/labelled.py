@@ -1,8 +1,7 @@
 """Tells the formats of annotated corpora by their content."""
 
-import weakref
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -41,41 +40,43 @@ def read_text(path: Path, name: str, text: str) -> Items | None:
     """None for a text that has no annotations."""
     if brat.matches(path):
         return brat.read(path, text)
-    if pubtator.START.search(text[:20_000]):
+    if "|t|" in text and pubtator.START.search(text[:20_000]):
         return pubtator.read(path, text)
-    if semeval.START.search(text[:20_000]):
+    if "<e1>" in text and semeval.START.search(text[:20_000]):
         return semeval.read(path, name, text)
     if pair_rows.START.match(text):
         return pair_rows.read(path, name, text)
     return None
 
 
-def record_reader(path: Path) -> Callable[[dict[str, Any]], list[Document] | None]:
-    """For the objects of one JSON file. It gives None for one of no such format, and raises `ValueError`.
+class Records:
+    """Reads the records of one JSON or XML file, and raises `ValueError` for a damaged one."""
 
-    What it could not carry over is logged once, when the caller lets go of it at the file's end.
-    """
-    names = cache(lambda: docred.relation_names(path.parent))
-    symmetric = cache(lambda: spert.symmetric_relations(path.parent))
-    losses = Losses()
+    def __init__(self, path: Path) -> None:
+        self._path, self._losses = path, Losses()
 
-    def read(record: dict[str, Any]) -> list[Document] | None:
+    @cached_property
+    def _names(self) -> Any:
+        return docred.relation_names(self._path.parent)
+
+    @cached_property
+    def _symmetric(self) -> Any:
+        return spert.symmetric_relations(self._path.parent)
+
+    def from_json(self, record: dict[str, Any]) -> list[Document] | None:
+        """None for an object of no such format."""
         for matches, to_documents in _JSON_FORMATS:
             if matches(record):
-                return to_documents(record, losses)
+                return to_documents(record, self._losses)
         if "vertexSet" in record:
-            return [docred.to_document(record, names())]
+            return [docred.to_document(record, self._names)]
         if "tokens" in record and "text" not in record:
-            return [spert.to_document(record, symmetric())]
+            return [spert.to_document(record, self._symmetric)]
         return None
 
-    weakref.finalize(read, losses.report, path)
-    return read
+    def from_bioc(self, element: Any) -> Document:
+        return bioc.from_xml(element, self._losses)
 
-
-def from_bioc(element: Any) -> Document:
-    """The document of a `<document>` element of BioC XML. Raises `ValueError`."""
-    losses = Losses()
-    document = bioc.from_xml(element, losses)
-    losses.report(f"BioC document {document.id}")
-    return document
+    def report(self) -> None:
+        """At the file's end, logs what could not be carried over."""
+        self._losses.report(self._path)

@@ -25,7 +25,11 @@ def read(*sources: Source, on_error: OnError | None = None, skip: Collection[Pat
     An unreadable file or record raises `InputError`, unless `on_error` takes it; then reading goes on.
     Within folders, hidden files and those in `skip` are passed over.
     """
+    named = {os.fspath(source) for source in sources if isinstance(source, str | os.PathLike)}
     for source in sources:
+        # A shell's `folder/*` names both files of a brat document.
+        if isinstance(source, str | Path) and str(source).endswith(".ann") and f"{str(source)[:-3]}txt" in named:
+            continue
         for item in _read_path(Path(source), skip) if isinstance(source, str | os.PathLike) else source:
             if not isinstance(item, InputError):
                 yield item

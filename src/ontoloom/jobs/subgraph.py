@@ -55,14 +55,19 @@ def subgraph(
     reader = model if isinstance(model, Model) else load(model or "general")
     schema = None if model is None else _schema(documents, reader, watch)
 
-    with closing(Outline(claims_in(path))) as outline:
+    with closing(Outline()) as outline:
 
         def facts() -> Iterator[Claim]:
             return filter(outline.is_fact, claims_in(path))
 
+        named = fits_wording(map(outline.described, outline.opening_facts(claims_in(path))), topic, reader.vocabulary)
+        if outline.describes:
+            outline.take_notes(claims_in(path))
+            named = fits_wording(map(outline.described, facts()), topic, reader.vocabulary)
         # A model misses the relations that it has seldom seen, and the graph's names those that no text spells out.
-        named, seen = fits_wording(map(outline.described, facts()), topic, reader.vocabulary), fits_schema(schema or ())
-        chooser = _Chooser(outline, lambda fact: named(fact) or seen(fact), topic if near else None)
+        seen = fits_schema(schema or ())
+        fits = (lambda fact: named(fact) or seen(fact)) if schema else named
+        chooser = _Chooser(outline, fits, topic if near else None)
         if outline.describes:
             outline.want(filter(chooser.wants, facts()))
         with replacing(target) as draft:

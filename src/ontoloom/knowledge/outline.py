@@ -37,16 +37,27 @@ class Described(NamedTuple):
 
 
 class Outline:
-    def __init__(self, said: Iterable[Claim]) -> None:
+    def __init__(self) -> None:
         # SQLite keeps a database without a name in a temporary file, and deletes that.
         self._database = sqlite3.connect("")
         self._database.executescript(_TABLES)
         self._role = lru_cache(2**14)(role_of)
         self.describes = False
-        """Whether any claim is not a fact, but tells of one thing."""
+        """Whether it has met a claim that is not a fact, but tells of one thing."""
+        self._notes_on = lru_cache(2**16)(self._read_notes)
+
+    def opening_facts(self, said: Iterable[Claim]) -> Iterator[Claim]:
+        """Up to the first claim that `describes`. A plain table has none, and needs no notes."""
+        for claim in said:
+            if not self.is_fact(claim):
+                self.describes = True
+                return
+            yield claim
+
+    def take_notes(self, said: Iterable[Claim]) -> None:
         self._database.executemany("INSERT INTO notes VALUES (?, ?, ?)", self._notes(said))
         self._database.execute("CREATE INDEX notes_by_thing ON notes (thing, role, value)")
-        self._notes_on = lru_cache(2**16)(self._read_notes)
+        self._notes_on.cache_clear()
 
     def close(self) -> None:
         self._database.close()
@@ -80,7 +91,6 @@ class Outline:
     def _notes(self, said: Iterable[Claim]) -> Iterator[tuple[str, str, str]]:
         for claim in said:
             if not self.is_fact(claim):
-                self.describes = True
                 head, relation, value = claim
                 if (role := self._role(relation, bool(head.type))) is claims.TYPE:
                     yield _key(head), "type", _key(value)

@@ -19,7 +19,7 @@ Item = Document | InputError
 
 def read(path: Path, text: TextIO) -> Iterator[tuple[str, Item]]:
     """Each with its record's number, and with a second number if the record holds several."""
-    annotated, by_columns = labelled.record_reader(path), RecordReader()
+    annotated, by_columns = labelled.Records(path), RecordReader()
     records = json_records.records(path, text)
     first = list(islice(records, HEADER_WITHIN))
     sample = [record for _, _, record in first if isinstance(record, dict)]
@@ -35,7 +35,7 @@ def read(path: Path, text: TextIO) -> Iterator[tuple[str, Item]]:
             return [Document(record)]
         if not isinstance(record, dict):
             raise ValueError("it is neither an object nor a text")
-        if (documents := annotated(record)) is not None:
+        if (documents := annotated.from_json(record)) is not None:
             return documents
         if "text" in record:
             return [lines.to_document(record)]
@@ -54,6 +54,7 @@ def read(path: Path, text: TextIO) -> Iterator[tuple[str, Item]]:
             items = [InputError(f"{path}, {unit} {number}: {error}. Correct that {unit}, or delete it.")]
         for part, one in enumerate(items, 1):
             yield f"{number}.{part}" if len(items) > 1 else str(number), one
+    annotated.report()
 
 
 def _wrapped(record: dict[str, Any]) -> str | None:

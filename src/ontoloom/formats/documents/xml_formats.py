@@ -15,15 +15,17 @@ _Format = tuple[tuple[str, ...], Callable[[Element], Document]]
 
 
 def read(path: Path, file: BinaryIO) -> Iterator[Document | InputError]:
-    names, to_document = _format(path, root_name(path, file))
+    annotated = labelled.Records(path)
+    names, to_document = _format(path, root_name(path, file), annotated)
     for element in records(path, file, names):
         try:
             yield to_document(element)
         except ValueError as error:
             yield InputError(f"{path}, line {element.sourceline}: {error}. Correct that record, or delete it.")
+    annotated.report()
 
 
-def _format(path: Path, root: str) -> _Format:
+def _format(path: Path, root: str, annotated: labelled.Records) -> _Format:
     """The names of the elements that are documents, and their reader."""
     match root:
         case "PubmedArticleSet" | "PubmedArticle" | "PubmedBookArticleSet" | "MedlineCitationSet":
@@ -31,7 +33,7 @@ def _format(path: Path, root: str) -> _Format:
         case "article" | "pmc-articleset" | "OAI-PMH":
             return ("article",), jats.to_document
         case "collection":
-            return ("document",), labelled.from_bioc
+            return ("document",), annotated.from_bioc
     raise InputError(
         f"{path}: XML that opens with <{root}> is not PubMed XML, JATS or BioC. Save its text as .txt or .jsonl."
     )
