@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ontoloom.graph.store import Graph
     from ontoloom.jobs.build import build
     from ontoloom.jobs.evaluate import evaluate
+    from ontoloom.jobs.export import export
     from ontoloom.jobs.schema import find_schema
     from ontoloom.jobs.subgraph import subgraph
     from ontoloom.jobs.train import train
@@ -30,6 +31,7 @@ __all__ = [
     "__version__",
     "build",
     "evaluate",
+    "export",
     "find_schema",
     "load",
     "read",
@@ -47,9 +49,12 @@ _MODULES = {
     "Schema": "core.schema",
     "build": "jobs.build",
     "evaluate": "jobs.evaluate",
+    "export": "jobs.export",
     "find_schema": "jobs.schema",
     "load": "models.model",
     "read": "formats.reading",
+    # Not public: it is how `Schema.load` is given the readers of ontologies, which lie above it.
+    "read_schema": "formats.schemas",
     "subgraph": "jobs.subgraph",
     "train": "jobs.train",
 }

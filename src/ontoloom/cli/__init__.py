@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli import build, convert, evaluate, extract, schema, subgraph, train
+from ontoloom.cli import build, convert, evaluate, export, extract, query, schema, subgraph, train
 from ontoloom.core.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -18,6 +18,8 @@ for command in (
     evaluate.evaluate,
     convert.convert,
     subgraph.subgraph,
+    export.export,
+    query.query,
 ):
     app.command()(command)
 

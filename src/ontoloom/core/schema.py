@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 import yaml
 
+import ontoloom
 from ontoloom.core.document import Record, Triple
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import PathLike, read_yaml
@@ -55,7 +56,12 @@ class Schema(Record, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def load(cls, path: PathLike) -> "Schema":
-        content = read_yaml(Path(path))
+        """A schema file in YAML, or an OWL ontology."""
+        return ontoloom.read_schema(Path(path))
+
+    @classmethod
+    def from_yaml(cls, path: Path) -> "Schema":
+        content = read_yaml(path)
         if not isinstance(content, dict):
             raise InputError(f"{path}: not a schema. It needs the keys entity_types and relation_types.")
         version = content.pop("version", str(FORMAT_VERSION))
@@ -66,6 +72,22 @@ class Schema(Record, frozen=True, forbid_unknown_fields=True):
             return msgspec.convert({key: value or () for key, value in content.items()}, cls, strict=False)
         except msgspec.ValidationError as error:
             raise InputError(f"{path}: {error}. Compare it with the output of `ontoloom schema`.") from error
+
+    def type_names(self) -> list[str]:
+        """The entity types, those that are only the end of a relation included."""
+        ends = (end for kind in self.relation_types for end in (kind.head, kind.tail))
+        return list(dict.fromkeys([*(kind.name for kind in self.entity_types), *ends]))
+
+    def relations(self) -> list[str]:
+        return list(dict.fromkeys(kind.relation for kind in self.relation_types))
+
+    def ends(self) -> dict[str, dict[str, list[str]]]:
+        """Per relation and head type, the tail types. A symmetric relation type counts both ways round."""
+        found: dict[str, dict[str, list[str]]] = {}
+        triples = (kind.triple[::way] for kind in self.relation_types for way in (1, -1)[: 1 + kind.symmetric])
+        for head, relation, tail in dict.fromkeys(triples):
+            found.setdefault(relation, {}).setdefault(head, []).append(tail)
+        return found
 
     def to_yaml(self) -> str:
         content = {"version": FORMAT_VERSION, "entity_types": (), "relation_types": ()}

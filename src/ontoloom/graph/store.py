@@ -5,20 +5,27 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import msgspec
 
 from ontoloom.core.document import Document, Triple
 from ontoloom.core.files import PathLike
+from ontoloom.core.limits import QUERY_MEMORY_MB, QUERY_SECONDS
 from ontoloom.core.schema import Schema
+from ontoloom.formats.exports.content import Table
 from ontoloom.graph import lookups, summary
 from ontoloom.graph.database import LISTED, connect, explaining, listed, write_lock
+from ontoloom.graph.filters import Filters
 from ontoloom.graph.paths import shortest_paths
 from ontoloom.graph.records import Counts, Fact, Node, Recipe
+from ontoloom.graph.rows import Rows
 from ontoloom.graph.rules import Rules
 from ontoloom.graph.update import Update
 from ontoloom.graph.writing import decode_line, stored_rules, transaction
+
+if TYPE_CHECKING:
+    from ontoloom.graph.sparql import Answer
 
 
 class Graph:
@@ -91,9 +98,7 @@ class Graph:
 
     def documents(self, model: str | None = None) -> Iterator[Document]:
         """All, or those that one model read, in the order in which they were added."""
-        query = (
-            "SELECT line FROM documents CROSS JOIN recipes USING (recipe) WHERE coalesce(model = ?, 1)"
-        )
+        query = "SELECT line FROM documents CROSS JOIN recipes USING (recipe) WHERE coalesce(model = ?, 1)"
         return (decode_line(line) for (line,) in self.database.execute(f"{query} ORDER BY added", (model,)))
 
     def entities(self, *, type: str | None = None, limit: int | None = None) -> Iterator[Node]:
@@ -142,6 +147,35 @@ class Graph:
         """The types that occur, the most frequent first. Counts are of distinct entities and facts."""
         with self.reading() as database:
             return summary.schema_of(database)
+
+    def query(
+        self,
+        sparql: str,
+        *,
+        timeout: float = QUERY_SECONDS,
+        memory: int = QUERY_MEMORY_MB,
+        base: str | None = None,
+        **filters: Unpack[Filters],
+    ) -> "Answer":
+        """Read-only SPARQL over the triples of the RDF export. It is stopped after `timeout` s, or at `memory` MB."""
+        from ontoloom.graph.sparql import answer
+
+        with self.reading() as database:
+            return answer(Rows(database, **filters), self.path, sparql, base=base, timeout=timeout, memory=memory)
+
+    def to_networkx(self, **filters: Unpack[Filters]) -> Any:
+        """A `MultiDiGraph` with uids for nodes, and relations for the keys of edges."""
+        from ontoloom.formats.exports.objects import to_networkx
+
+        with self.reading() as database:
+            return to_networkx(Rows(database, **filters))
+
+    def to_pandas(self, table: Table = "facts", **filters: Unpack[Filters]) -> Any:
+        """A `DataFrame` of one of the tables that `export` writes."""
+        from ontoloom.formats.exports.objects import to_pandas
+
+        with self.reading() as database:
+            return to_pandas(Rows(database, **filters), table)
 
     def _number(self, entity: Node | str) -> int:
         return int(lookups.find(self.database, entity).uid, 16)

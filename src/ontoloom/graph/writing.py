@@ -40,6 +40,8 @@ def transaction(database: sqlite3.Connection) -> Iterator["Writer"]:
         writer = Writer(database)
         yield writer
         writer.refresh()
+        # For caches. Random, as a count would repeat in a graph that was made anew, or in a copy that went its own way.
+        database.execute("INSERT OR REPLACE INTO settings VALUES ('state', hex(randomblob(16)))")
 
 
 class Writer:

@@ -1,12 +1,12 @@
 """The table of the facts that a user's knowledge graph lacks. It is itself a knowledge graph."""
 
-import csv
 import io
 import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 from ontoloom.core.outputs import first_free, replacing
+from ontoloom.formats.exports import csv_table
 from ontoloom.graph.records import Node
 from ontoloom.graph.store import Graph
 from ontoloom.knowledge.index import Index
@@ -19,15 +19,13 @@ _HEADER = (
     *("head", "relation", "tail", "score", "documents", "evidence", "document", "resembles"),
     *("head_type", "tail_type", "head_id", "relation_id", "tail_id"),
 )
-_FORMULA = tuple("=+-@\t\r")
 
 
 def write_new_facts(graph: Graph, index: Index, path: Path) -> None:
     """An earlier table may have been reviewed, so one that differs is kept, and this one goes beside it."""
     rows, text = list(_rows(graph, index)), io.StringIO()
-    csv.writer(text).writerows([_HEADER, *([_as_text(cell) for cell in row] for row in rows)])
-    # Without the mark, Excel takes UTF-8 for the system's code page.
-    content = text.getvalue().encode("utf-8-sig", "replace")
+    csv_table.write_rows(text, _HEADER, rows)
+    content = text.getvalue().encode(csv_table.ENCODING, "replace")
     target = first_free(
         lambda number: path.with_stem(path.stem + number),
         lambda own: not own.exists() or (own.is_file() and own.read_bytes() == content),
@@ -52,7 +50,3 @@ def _rows(graph: Graph, index: Index) -> Iterator[tuple[str, ...]]:
 def _id(node: Node) -> str:
     """In a table without ids, a thing's name stood in for one."""
     return node.id if node.id and node.id != node.name else ""
-
-
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if cell.startswith(_FORMULA) else cell

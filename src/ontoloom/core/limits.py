@@ -1,0 +1,4 @@
+"""Defaults that a command shows in its help, and must have without importing the job."""
+
+QUERY_SECONDS = 30
+QUERY_MEMORY_MB = 2048

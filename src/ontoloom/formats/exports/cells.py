@@ -1,0 +1,21 @@
+"""Keeps text from being taken for something else by a spreadsheet or an XML parser."""
+
+import re
+from typing import Any
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def spreadsheet_safe(cell: Any) -> Any:
+    """A CSV cell that is never run as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def flat(cell: Any) -> Any:
+    return " | ".join(cell) if isinstance(cell, list) else cell
+
+
+def xml_safe(text: str) -> str:
+    """XML cannot hold most control characters, even escaped. Each becomes its picture, such as ␛."""
+    return _NOT_XML.sub(lambda sign: chr(0x2400 + ord(sign[0])) if sign[0] < " " else "\ufffd", text)

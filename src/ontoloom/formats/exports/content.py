@@ -1,0 +1,55 @@
+"""What a writer is given: a graph as tables of rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, Literal, Protocol, TypeVar
+
+from ontoloom.core.errors import UsageError
+from ontoloom.core.schema import Schema
+
+T = TypeVar("T")
+
+Table = Literal["facts", "statements", "entities", "passages", "documents", "mentions"]
+
+MARK = "Exported by Ontoloom"
+"""Tells an earlier export, which may be replaced, from a file of the user's."""
+
+_CLAIM: dict[str, type] = {
+    **dict.fromkeys(["head", "relation", "tail"], str),
+    "score": float,
+    **dict.fromkeys(["status", "evidence", "document"], str),
+    "page": int,
+    **dict.fromkeys(["model", "head_type", "tail_type", "head_id", "tail_id", "head_uid", "tail_uid"], str),
+    "symmetric": bool,
+}
+COLUMNS: dict[Table, dict[str, type]] = {
+    "facts": _CLAIM | {"documents": int},
+    "statements": _CLAIM
+    | {"uid": str, "document_uid": str, "passage_uids": str}
+    | dict.fromkeys(["head_start", "head_end", "tail_start", "tail_end"], int),
+    "entities": {"uid": str, "name": str, "type": str, "id": str, "other_names": list}
+    | {"mentions": int, "documents": int},
+    "passages": {"uid": str, "document_uid": str, "start": int, "end": int, "page": int, "text": str},
+    "documents": {"uid": str, "id": str, "model": str, "meta": str},
+    "mentions": {"document_uid": str, "entity_uid": str, "mentions": int},
+}
+"""Any value but a key may be None. `passage_uids` are separated by spaces, and `meta` is JSON."""
+
+
+class Content(Protocol):
+    def rows(self, table: Table, columns: Iterable[str]) -> Iterator[Any]:
+        """Tuples, always in the same order. Facts also offer `passage_uids`, those of their surest statements."""
+
+    def schema(self) -> Schema:
+        """The types of these rows."""
+
+
+def check_table(table: str) -> None:
+    if table not in COLUMNS:
+        raise UsageError(f"There is no table {table!r}. Choose from {', '.join(COLUMNS)}.")
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[Sequence[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
