@@ -362,3 +362,9 @@ def test_facts_of_two_models_are_not_silently_mixed(run):
         graph.add([stating("A", "T", "r", "B", "T")], model="other")
     assert "different models" in run("export", "g.db", "-o", "g.nt").stderr
     assert "different models" in run("query", "g.db", "ASK {}").stderr
+
+
+def test_an_rdf_export_read_as_a_knowledge_graph_has_its_facts_and_no_provenance(graph, exported):
+    kg = ontoloom.KnowledgeGraph(exported(graph, "known.ttl"))
+    assert {own.name for own in kg.index.predicates if own.is_fact} == {fact[1] for fact in FACTS | COUPLE}
+    assert set(kg.lookup("Ann Reed")[0].facts) == {fact for fact in FACTS | COUPLE if fact[0] == "Ann Reed"}

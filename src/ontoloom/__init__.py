@@ -53,8 +53,6 @@ _MODULES = {
     "find_schema": "jobs.schema",
     "load": "models.model",
     "read": "formats.reading",
-    # Not public: it is how `Schema.load` is given the readers of ontologies, which lie above it.
-    "read_schema": "formats.schemas",
     "subgraph": "jobs.subgraph",
     "train": "jobs.train",
 }

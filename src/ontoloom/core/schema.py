@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 import yaml
 
-import ontoloom
 from ontoloom.core.document import Record, Triple
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import PathLike, read_yaml
@@ -57,7 +56,9 @@ class Schema(Record, frozen=True, forbid_unknown_fields=True):
     @classmethod
     def load(cls, path: PathLike) -> "Schema":
         """A schema file in YAML, or an OWL ontology."""
-        return ontoloom.read_schema(Path(path))
+        from ontoloom.formats.schemas import read_schema
+
+        return read_schema(Path(path))
 
     @classmethod
     def from_yaml(cls, path: Path) -> "Schema":

@@ -21,9 +21,7 @@ _KINDS = re.compile(
     r"|variant|species|organism|taxon|cell|language|metric|task|time|date|number",
     re.IGNORECASE,
 )
-_TITLES = re.compile(
-    r"(?:(?:mrs?|ms|miss|dr|prof|professor|sir|lord|lady|captain|president|judge|officer) )*(?:\w )?"
-)
+_TITLES = re.compile(r"(?:(?:mrs?|ms|miss|dr|prof|professor|sir|lord|lady|captain|president|judge|officer) )*(?:\w )?")
 _UNSPACED_NAME = re.compile(rf"[{UNSPACED}\uac00-\ud7af]{{2}}")
 _TAG = re.compile(r"[A-Z]{1,4}[- ]?\d{2,}[A-Z]?")
 _NUMBER = re.compile(r"\d+")

@@ -7,9 +7,10 @@ from typing import Any, Unpack
 
 import msgspec
 
-from ontoloom.core.schema import EntityType, RelationType, Schema
+from ontoloom.core.schema import Schema
 from ontoloom.formats.exports.content import Table
 from ontoloom.graph.filters import Filter, Filters
+from ontoloom.graph.summary import counted_types
 
 FACT_STATEMENTS = 100
 """A fact lists the passages of this many statements at most, so that no row grows with the graph."""
@@ -20,7 +21,7 @@ class Rows:
 
     def __init__(self, database: sqlite3.Connection, **filters: Unpack[Filters]) -> None:
         self.database = database
-        self.whole = _schema(database, *_views(Filter()))
+        self.whole = counted_types(database)
         self.filter = Filter.of(self.whole, **filters)
         self._views, self._values = _views(self.filter)
 
@@ -33,7 +34,7 @@ class Rows:
 
     @cached_property
     def _kept(self) -> Schema:
-        return self.whole if self.filter == Filter() else _schema(self.database, self._views, self._values)
+        return self.whole if self.filter == Filter() else counted_types(self.database, self._views, self._values)
 
     def rows(self, table: Table, columns: Iterable[str]) -> Iterator[Any]:
         names, (source, order, expressions) = list(columns), _TABLES[table]
@@ -50,14 +51,6 @@ def _decoded(rows: Iterator[Any], at: int, decode: Any) -> Iterator[Any]:
         cells = list(row)
         cells[at] = decode(cells[at])
         yield cells
-
-
-def _schema(database: sqlite3.Connection, views: str, values: dict[str, Any]) -> Schema:
-    entities, relations = (database.execute(views + query, values) for query in (_ENTITY_TYPES, _RELATION_TYPES))
-    return Schema(
-        tuple(EntityType(*row) for row in entities),
-        tuple(RelationType(head, name, tail, count, bool(both)) for head, name, tail, count, both in relations),
-    )
 
 
 def _views(chosen: Filter) -> tuple[str, dict[str, Any]]:
@@ -112,12 +105,6 @@ def _claim(row: str, source: str) -> dict[str, str]:
         **{column: source.format(value) for column, value in _OF_STATEMENT.items()},
     }
 
-
-_ENTITY_TYPES = "SELECT type, count(*) FROM kept_entities GROUP BY 1 ORDER BY 2 DESC, 1"
-_RELATION_TYPES = """
-SELECT head_type, relation, tail_type, count(*), max(symmetric) FROM kept_facts
-GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3
-"""
 
 _ENDS = ("head", "tail")
 _OF_KEPT_FACT = """EXISTS (

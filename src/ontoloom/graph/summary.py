@@ -2,6 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
 
 from ontoloom.core.document import Triple
 from ontoloom.core.schema import EXAMPLES, EntityType, RelationType, Schema, as_example
@@ -9,23 +12,33 @@ from ontoloom.graph import lookups
 from ontoloom.graph.records import Fact
 
 _OF_TYPE = "WHERE head_type = ? AND relation = ? AND tail_type = ?"
-_ENTITY_TYPES = "SELECT type, count(*) FROM entities GROUP BY 1 ORDER BY 2 DESC, 1"
+_ALL = "WITH kept_entities AS (SELECT * FROM entities), kept_facts AS (SELECT * FROM facts) "
+_ENTITY_TYPES = "SELECT type, count(*) FROM kept_entities GROUP BY 1 ORDER BY 2 DESC, 1"
 _RELATION_TYPES = """
-SELECT head_type, relation, tail_type, count(*), max(symmetric) FROM facts GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3
+SELECT head_type, relation, tail_type, count(*), max(symmetric) FROM kept_facts
+GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3
 """
 
 
+def counted_types(database: sqlite3.Connection, views: str = _ALL, values: dict[str, Any] | None = None) -> Schema:
+    """`views` is a clause that names the rows to count, and `values` are its parameters."""
+    entities, relations = (database.execute(views + query, values or {}) for query in (_ENTITY_TYPES, _RELATION_TYPES))
+    return Schema(
+        tuple(EntityType(*row) for row in entities),
+        tuple(RelationType(head, name, tail, count, bool(both)) for head, name, tail, count, both in relations),
+    )
+
+
 def schema_of(database: sqlite3.Connection) -> Schema:
+    """With examples."""
+    found = counted_types(database)
     entity_types = (
-        EntityType(name, count, examples=tuple(node.name for node in lookups.nodes(database, "type = ?", [name], 5)))
-        for name, count in database.execute(_ENTITY_TYPES)
+        replace(kind, examples=tuple(node.name for node in lookups.nodes(database, "type = ?", [kind.name], 5)))
+        for kind in found.entity_types
     )
     relation_types = (
-        RelationType(
-            *(head, relation, tail, count, bool(symmetric)),
-            examples=tuple(dict.fromkeys(map(_example, best_facts(database, (head, relation, tail), EXAMPLES, 1)))),
-        )
-        for head, relation, tail, count, symmetric in database.execute(_RELATION_TYPES)
+        replace(kind, examples=tuple(dict.fromkeys(map(_example, best_facts(database, kind.triple, EXAMPLES, 1)))))
+        for kind in found.relation_types
     )
     return Schema(tuple(entity_types), tuple(relation_types))
 

@@ -18,7 +18,7 @@ from ontoloom.graph.filters import Filter, Filters
 from ontoloom.graph.rows import Rows
 from ontoloom.graph.store import Graph
 from ontoloom.jobs.recipes import warn_if_mixed
-from ontoloom.knowledge.files import _is_graph
+from ontoloom.knowledge.files import is_graph
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def export(
     else:
         check_output(target, [source.path if isinstance(source, Graph) else source], chosen.is_own)
 
-    if not isinstance(source, Graph | Schema) and Path(source).is_file() and not _is_graph(Path(source)):
+    if not isinstance(source, Graph | Schema) and Path(source).is_file() and not is_graph(Path(source)):
         if chosen.holds != "schema":
             raise InputError(f"{source}: not a graph, which {name} needs. Name one that `ontoloom build` made.")
         source = Schema.load(source)

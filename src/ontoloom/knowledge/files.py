@@ -19,7 +19,7 @@ def claims_in(path: Path) -> Iterator[Claim]:
     from ontoloom.graph.claims import claims_of
     from ontoloom.graph.store import Graph
 
-    if _is_graph(path):
+    if is_graph(path):
         with Graph(path) as graph:
             yield from _not_empty(path, claims_of(graph))
     else:
@@ -31,14 +31,14 @@ def copy_part(path: Path, output: Path, keep: Keep) -> None:
     from ontoloom.graph.claims import copy_facts
     from ontoloom.graph.store import Graph
 
-    if _is_graph(path):
+    if is_graph(path):
         with Graph(path) as graph:
             copy_facts(graph, output, keep)
     else:
         copy_claims(path, output, keep)
 
 
-def _is_graph(path: Path) -> bool:
+def is_graph(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(len(_SQLITE)) == _SQLITE
 

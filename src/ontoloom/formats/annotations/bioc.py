@@ -83,7 +83,7 @@ def from_xml(element: Any, losses: Losses) -> Document:
 
 
 def _as_json(element: Any) -> dict[str, Any]:
-    content = {key: value for key, value in element.items() if key in _ATTRIBUTES} | {"infons": {}}
+    content: dict[str, Any] = {key: value for key, value in element.items() if key in _ATTRIBUTES} | {"infons": {}}
     for child in element:
         if child.tag == "infon":
             content["infons"][child.get("key", "")] = child.text or ""
@@ -124,7 +124,7 @@ def _to_document(content: _Part, losses: Losses) -> Document:
 def _joined(content: _Part) -> tuple[str, list[tuple[_Part, int]]]:
     """The text, and where each part that has some starts in it. A title and an abstract are joined as in PubTator."""
     between_passages = " " if len(content.passages) <= 2 else "\n\n"
-    text, starts = "", []
+    text, starts = "", list[tuple[_Part, int]]()
     for passage in content.passages:
         parts = [passage] if passage.text else [sentence for sentence in passage.sentences if sentence.text]
         for part in parts:

@@ -19,3 +19,11 @@ def flat(cell: Any) -> Any:
 def xml_safe(text: str) -> str:
     """XML cannot hold most control characters, even escaped. Each becomes its picture, such as ␛."""
     return _NOT_XML.sub(lambda sign: chr(0x2400 + ord(sign[0])) if sign[0] < " " else "\ufffd", text)
+
+
+def write_text(sheet: Any, line: int, column: int, text: str) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter takes such a string for its own XML, and would write it unescaped.
+        sheet.write_rich_string(line, column, "<", "r", text[2:])
+    else:
+        sheet.write_string(line, column, text)

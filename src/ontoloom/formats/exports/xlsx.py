@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ontoloom.formats.exports.cells import flat
+from ontoloom.formats.exports.cells import flat, write_text
 from ontoloom.formats.exports.content import COLUMNS, MARK, Content, Table
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ def write(content: Content, table: Table, path: Path) -> None:
             for column, cell in enumerate(map(flat, row)):
                 if isinstance(cell, str):
                     cut += len(cell) > CELL_CHARACTERS
-                    _write_text(sheet, line + 1, column, cell[:CELL_CHARACTERS])
+                    write_text(sheet, line + 1, column, cell[:CELL_CHARACTERS])
                 elif cell is not None:
                     sheet.write(line + 1, column, cell)
         try:
@@ -50,14 +50,6 @@ def _sheet(book: Any, name: str, table: Table) -> Any:
     sheet.write_row(0, 0, COLUMNS[table], book.add_format({"bold": True}))
     sheet.freeze_panes(1, 0)
     return sheet
-
-
-def _write_text(sheet: Any, line: int, column: int, text: str) -> None:
-    if text.startswith("<r>") and text.endswith("</r>"):
-        # XlsxWriter takes such a string for its own XML, and would write it unescaped.
-        sheet.write_rich_string(line, column, "<", "r", text[2:])
-    else:
-        sheet.write_string(line, column, text)
 
 
 def is_own(path: Path) -> bool:

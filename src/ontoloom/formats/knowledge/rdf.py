@@ -13,6 +13,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
 
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import suffix_of
+from ontoloom.formats.exports.naming import OL
 from ontoloom.formats.knowledge.claims import (
     IGNORED,
     LISTED,
@@ -41,7 +42,8 @@ _MEANINGS = {
     **dict.fromkeys([_RDF + "type", "http://www.wikidata.org/prop/direct/P31"], TYPE),
 }
 # These describe a file or its terms, not the world.
-_ABOUT_TERMS = (_RDF, _RDFS, _OWL, _SKOS, _OBO_IN_OWL, "http://purl.org/dc/", "http://purl.obolibrary.org/obo/IAO_")
+_LANGUAGES = (_RDF, _RDFS, _OWL, _SKOS, _OBO_IN_OWL, OL)
+_ABOUT_TERMS = (*_LANGUAGES, "http://purl.org/dc/", "http://purl.obolibrary.org/obo/IAO_")
 _ENTRIES = (_OWL + "Class", _RDFS + "Class", _SKOS + "Concept")
 _INDIVIDUALS = (_OWL + "NamedIndividual", _OWL + "Thing", _RDFS + "Resource")
 _OBO_ID = re.compile(r"http://purl\.obolibrary\.org/obo/([A-Za-z]+)_(\w+)")
@@ -65,20 +67,20 @@ class _Feed(io.RawIOBase):
 
 
 def read(path: Path, text: io.TextIOBase, syntax: RdfFormat) -> Iterator[Claim]:
-    return filter(None, map(_claim, _quads(path, text, syntax)))
+    return filter(None, map(_claim, quads(path, text, syntax)))
 
 
 def copy(path: Path, text: io.TextIOBase, syntax: RdfFormat, output: Path, keep: Keep) -> None:
     """A triple that claims nothing, such as a comment, goes with its subject."""
     kept = (
         quad.triple
-        for quad in _quads(path, text, syntax)
+        for quad in quads(path, text, syntax)
         if isinstance(quad.subject, NamedNode) and keep(_claim(quad) or (_thing(quad.subject.value), NOTHING, NOTHING))
     )
     pyoxigraph.serialize(kept, output, RdfFormat.N_TRIPLES if suffix_of(path) == ".nt" else syntax)
 
 
-def _quads(path: Path, text: io.TextIOBase, syntax: RdfFormat) -> Iterator[Quad]:
+def quads(path: Path, text: io.TextIOBase, syntax: RdfFormat) -> Iterator[Quad]:
     def parse(feed: _Feed) -> Iterator[Quad]:
         return pyoxigraph.parse(feed, syntax, base_iri=f"file:///{quote(path.name, errors='replace')}")  # type: ignore[arg-type]
 
@@ -113,7 +115,7 @@ def _claim(quad: Quad) -> Claim | None:
             is_foreign = meaning is NAME and not (value.language or "en").startswith("en")
             return head, SYNONYM if is_foreign else meaning, Term(text)
     elif isinstance(value, NamedNode):
-        if value.value.startswith(_ABOUT_TERMS[:5]):
+        if value.value.startswith(_LANGUAGES):
             if meaning is TYPE and value.value not in _INDIVIDUALS:
                 return head, LISTED if value.value in _ENTRIES else IGNORED, NOTHING
         elif predicate == _SKOS + "narrower":

@@ -33,7 +33,7 @@ def read_claims(path: Path) -> Iterator[Claim]:
             yield from table_files.read_workbook(path, file)
             return
         with _decoded(path, file) as text:
-            match syntax := _syntax(path, file, text):
+            match syntax := syntax_of(path, file, text):
                 case "MeSH":
                     yield from mesh.read(path, file)
                 case "OBO":
@@ -61,7 +61,7 @@ def _copy_unpacked(path: Path, output: Path, keep: Keep) -> None:
             table_files.copy_workbook(path, file, output, keep)
             return
         with _decoded(path, file) as text:
-            match syntax := _syntax(path, file, text):
+            match syntax := syntax_of(path, file, text):
                 case "MeSH" | "OBO":
                     raise UsageError(
                         f"{path} is a vocabulary, with no facts to choose from. Name a table of facts or RDF."
@@ -76,7 +76,7 @@ def _is_workbook(file: BinaryIO) -> bool:
     return first_bytes(file, 4) in (ZIP, OLD_OFFICE)
 
 
-def _syntax(path: Path, file: BinaryIO, text: TextIOWrapper) -> RdfFormat | Literal["MeSH", "OBO", "table"]:
+def syntax_of(path: Path, file: BinaryIO, text: TextIOWrapper) -> RdfFormat | Literal["MeSH", "OBO", "table"]:
     start, suffix = text.read(20_000), suffix_of(path)
     text.seek(0)
     if _XML.match(start):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ontoloom.core.files import suffix_of
+from ontoloom.formats.exports.cells import write_text
 from ontoloom.formats.knowledge.claims import Claim, Keep
 from ontoloom.formats.knowledge.tables import Table
 from ontoloom.formats.rows import sheets, tab_rows, text_rows
@@ -39,7 +40,7 @@ def copy_workbook(path: Path, file: BinaryIO, output: Path, keep: Keep) -> None:
             sheet = book.add_worksheet(name)
             for number, cells in enumerate(Table.of(place, rows).kept_rows(keep)):
                 for column, cell in enumerate(cells):
-                    sheet.write_string(number, column, cell)
+                    write_text(sheet, number, column, cell)
 
 
 def _text_table(path: Path, lines: Iterator[str]) -> tuple[Table, str]:
