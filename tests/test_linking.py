@@ -147,7 +147,7 @@ def test_the_graph_is_neither_read_as_a_document_nor_overwritten(tiny_folder, ru
     command = ("extract", "texts", "--model", tiny_folder, "--kg", "texts/kg.csv")
     assert json.loads(run(*command).stdout)["entities"][1]["id"] == "L1"
     assert run(*command, "-o", "texts/kg.csv").exit_code == 2
-    assert run("build", "texts", "--model", tiny_folder).exit_code == 0
-    assert run("build", "texts", "--model", tiny_folder, "--kg", "graph.db").exit_code == 0
+    assert run("build", *command[1:]).exit_code == 0
+    assert run("build", "texts/a.txt", "--model", tiny_folder, "--kg", "graph.db", "-o", "other.db").exit_code == 0
     missing = run(*command, "--kg", "nothing.csv")
     assert (missing.exit_code, "nothing.csv: no such file" in missing.stderr) == (1, True)

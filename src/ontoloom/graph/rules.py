@@ -1,6 +1,6 @@
 """The user's say in which names are one entity."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,18 +17,20 @@ FORMAT_VERSION = 1
 class Names(Record, frozen=True, forbid_unknown_fields=True):
     """Without a `type`, a rule holds within each type."""
 
-    names: tuple[str, ...]
+    names: Sequence[str]
     type: str | None = None
 
 
 class Rules(Record, frozen=True, forbid_unknown_fields=True):
     """A rule with a single name is about that name in different documents."""
 
-    merge: tuple[tuple[str, ...] | Names, ...] = ()
-    never_merge: tuple[tuple[str, ...] | Names, ...] = ()
+    merge: Sequence[Sequence[str] | Names] = ()
+    never_merge: Sequence[Sequence[str] | Names] = ()
 
     def __post_init__(self) -> None:
-        for kind in {None, *(rule.type for rule in _typed(self.merge + self.never_merge))}:
+        if any(isinstance(rule, str) for rule in (*self.merge, *self.never_merge)):
+            raise ValueError("a rule is a list of names, not a name")
+        for kind in {None, *(rule.type for rule in _typed([*self.merge, *self.never_merge]))}:
             Rulings(self, kind)
 
     @classmethod
@@ -45,7 +47,7 @@ class Rules(Record, frozen=True, forbid_unknown_fields=True):
             raise InputError(f"{path}: {error}. {advice}.") from error
 
     def name_keys(self) -> set[str]:
-        return {name_key(name) for rule in _typed(self.merge + self.never_merge) for name in rule.names}
+        return {name_key(name) for rule in _typed([*self.merge, *self.never_merge]) for name in rule.names}
 
 
 class Ruling(NamedTuple):
@@ -74,9 +76,8 @@ class Rulings:
         for names in never:
             forms = {self._form(name) for name in names}
             rulings = [self._rulings.setdefault(form, Ruling(form)) for form in forms]
-            if len({r.key for r in rulings if r.merges}) < sum(r.merges for r in rulings) + (
-                len(forms) == 1 and rulings[0].merges
-            ):
+            merged = [ruling.key for ruling in rulings if ruling.merges]
+            if len(set(merged)) < len(merged) or (merged and len(forms) == 1):
                 raise ValueError(f"the rules both merge and never merge {' and '.join(map(repr, names))}")
             if len(forms) == 1:
                 self._rulings[forms.pop()] = Ruling(None)
@@ -88,5 +89,5 @@ class Rulings:
         return f"={name}" if name in self._exact else name_key(name)
 
 
-def _typed(rules: Iterable[tuple[str, ...] | Names]) -> Iterator[Names]:
-    return (rule if isinstance(rule, Names) else Names(tuple(rule)) for rule in rules)
+def _typed(rules: Iterable[Sequence[str] | Names]) -> Iterator[Names]:
+    return (rule if isinstance(rule, Names) else Names(rule) for rule in rules)

@@ -37,8 +37,10 @@ def digest_of(paths: Sequence[Path]) -> str:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: larger than {MAX_BYTES >> 20} MB. Cut it down with `ontoloom subgraph`.")
         try:
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
+            # After a crash, a graph's latest documents are only in the file beside it.
+            for part in path, *(own for own in [Path(f"{path}-wal")] if own.exists() and own.stat().st_size):
+                with part.open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}. Check the file's permissions.") from error
     return digest.hexdigest()
