@@ -6,6 +6,8 @@ PYTHON ?= python3
 demo: .venv-demo/ready
 	.venv-demo/bin/ontoloom build demo/texts -o demo/output/graph.db
 
+# Only the modules that the tests import are compiled, so their bytecode has to be kept.
+test: export PYTHONDONTWRITEBYTECODE =
 test: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .

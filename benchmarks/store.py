@@ -7,12 +7,14 @@ python benchmarks/store.py DATA [storing] [large] [kills] --work FOLDER
 
 import argparse
 import filecmp
+import os
 import random
 import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -65,15 +67,23 @@ def copies(labelled: list[Document], folder: Path) -> Iterator[Document]:
         yield replace(document, id=str(path), source=str(path), text=text, entities=entities)
 
 
+def fill(path: Path, folder: Path, data: Path) -> None:
+    model = ontoloom.load("biomed")
+    labelled = list(model.stream(texts_of(data, "abstracts")))
+    with Graph(path, create=True) as graph, graph.updating(recipe_of("biomed", model.digest, None, None)) as update:
+        for document in copies(labelled, folder):
+            update.store(document)
+
+
 def large(options: argparse.Namespace) -> None:
-    path, folder, model = options.work / "large.db", options.work / "large", ontoloom.load("biomed")
+    path, folder = options.work / "large.db", options.work / "large"
     build = ("build", "-o", path, "--model", "biomed")
     if not path.exists():
-        labelled = list(model.stream(texts_of(options.data, "abstracts")))
-        with Graph(path, create=True) as graph, graph.updating(recipe_of("biomed", model.digest, None, None)) as update:
-            for document in copies(labelled, folder):
-                update.store(document)
+        # Apart, since a process's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(fill, path, folder, options.data).result()
         measure(command(*build, folder))
+        os.sync()
     with Graph(path) as graph:
         counts = graph.counts()
     print(f"{counts}, {path.stat().st_size >> 20:,} MB")

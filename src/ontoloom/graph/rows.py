@@ -139,6 +139,7 @@ _TABLES: dict[Table, tuple[str, str, dict[str, str]]] = {
         "x.head, x.relation, x.tail",
         _claim("x", f"(SELECT {{}} {_SUREST} 1)")
         | {"documents": "x.documents", "head_type": "x.head_type", "tail_type": "x.tail_type"}
+        | {"both_ways": "x.symmetric"}
         | {"passage_uids": f"(SELECT group_concat(uids, ' ') FROM ({_SUREST_PASSAGES}))"},
     ),
     "statements": (

@@ -38,7 +38,11 @@ COLUMNS: dict[Table, dict[str, type]] = {
 
 class Content(Protocol):
     def rows(self, table: Table, columns: Iterable[str]) -> Iterator[Any]:
-        """Tuples, always in the same order. Facts also offer `passage_uids`, those of their surest statements."""
+        """Tuples, always in the same order.
+
+        Facts also offer `passage_uids`, those of their surest statements; and `both_ways`, which is `symmetric` as a
+        number and faster to get.
+        """
 
     def schema(self) -> Schema:
         """The types of these rows."""

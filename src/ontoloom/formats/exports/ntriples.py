@@ -72,7 +72,7 @@ def _link(known: str, base: str) -> str:
 
 def _facts(content: Content, naming: Naming) -> Iterator[str]:
     entity, properties = naming.prefixes["entity"], _properties(naming)
-    for head, relation, tail, symmetric in content.rows("facts", ["head_uid", "relation", "tail_uid", "symmetric"]):
+    for head, relation, tail, symmetric in content.rows("facts", ["head_uid", "relation", "tail_uid", "both_ways"]):
         yield f"<{entity}{head}> {properties[relation]} <{entity}{tail}> .\n"
         if symmetric:
             yield f"<{entity}{tail}> {properties[relation]} <{entity}{head}> .\n"
@@ -100,12 +100,13 @@ def _statements(content: Content, naming: Naming) -> Iterator[str]:
     subject, value = f" <{RDF}subject> <{entity}", f" <{RDF}object> <{entity}"
     predicates = {name: f" <{RDF}predicate> {iri} .\n" for name, iri in _properties(naming).items()}
     source, evidence = f" <{OL}document> <{document}", f" <{OL}evidence> <{passage}"
-    columns = ["uid", "head_uid", "relation", "tail_uid", "score", "status", "document_uid", "passage_uids"]
-    for uid, head, relation, tail, score, status, own, passages in content.rows("statements", columns):
+    columns = ["uid", "head_uid", "relation", "tail_uid", "score", "status", "passage_uids"]
+    for uid, head, relation, tail, score, status, passages in content.rows("statements", columns):
+        # A statement's uid opens with its document's.
         node = f"<{statement}{uid}>"
         yield (
             f"{node}{subject}{head}> .\n{node}{predicates[relation]}{node}{value}{tail}> .\n"
-            f"{node}{_scored(score)}{node}{source}{own}> .\n"
+            f"{node}{_scored(score)}{node}{source}{uid[:16]}> .\n"
         )
         for quote_uid in passages.split():
             yield f"{node}{evidence}{quote_uid}> .\n"
