@@ -55,6 +55,8 @@ class Relation(Record, frozen=True):
     """How the fact stands to the user's knowledge graph, if one was given."""
     shown: tuple[Triple, ...] = ()
     """That graph's facts about the two ends that the network had before it."""
+    accepted: bool = False
+    """Whether a reviewer has confirmed it."""
 
 
 class Complete(Record, frozen=True, omit_defaults=False):

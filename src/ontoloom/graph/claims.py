@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ontoloom.core.document import Document
 from ontoloom.formats.knowledge.claims import SYNONYM, Claim, Keep, Term
+from ontoloom.graph.decisions import reviewed
 from ontoloom.graph.identity import other_names
 from ontoloom.graph.store import Graph
 from ontoloom.graph.update import recipe_number
@@ -43,9 +44,10 @@ def copy_facts(graph: Graph, path: Path, keep: Keep) -> None:
 
 
 def _with_terms(database: sqlite3.Connection, recipe: int | None) -> Iterator[tuple[Document, list[Term]]]:
-    query = "SELECT document, line FROM documents WHERE coalesce(recipe = ?, 1) ORDER BY added"
-    for number, line in database.execute(query, (recipe,)):
-        yield decode_line(line), [Term(*row) for row in database.execute(_TERMS, (number,))]
+    query = "SELECT document, digest, line FROM documents WHERE coalesce(recipe = ?, 1) ORDER BY added"
+    for number, digest, line in database.execute(query, (recipe,)):
+        terms = [Term(*row) for row in database.execute(_TERMS, (number,))]
+        yield reviewed(database, digest, decode_line(line)), terms
 
 
 def _with_kept_facts(document: Document, terms: list[Term], keep: Keep) -> Document:

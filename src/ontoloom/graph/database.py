@@ -17,6 +17,8 @@ LISTED = "(SELECT value FROM json_each(?))"
 
 _APPLICATION_ID = int.from_bytes(b"OnLm")
 _CACHE_KB = 64_000
+# A review and a build take turns, and a commit to a large graph can take several seconds.
+_WAIT_SECONDS = 120
 _FIXES = {
     sqlite3.SQLITE_BUSY: "Wait for the other program that uses it",
     sqlite3.SQLITE_FULL: "What was stored is safe. Make room on the disk, and run the command again",
@@ -56,7 +58,9 @@ def connect(path: Path | None, create: bool) -> sqlite3.Connection:
     # Even a reader makes files beside the graph, unless it is told that nothing can change.
     real = path.resolve()
     is_frozen = not os.access(real.parent, os.W_OK) and not Path(f"{real}-wal").exists()
-    database = sqlite3.connect(real.as_uri() + "?immutable=1" * is_frozen, uri=True, isolation_level=None)
+    database = sqlite3.connect(
+        real.as_uri() + "?immutable=1" * is_frozen, _WAIT_SECONDS, uri=True, isolation_level=None
+    )
     try:
         application, version = database.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
         if application != _APPLICATION_ID:

@@ -108,6 +108,7 @@ _FACT = """
 INSERT INTO facts
 SELECT head, relation, tail,
        (SELECT type FROM entities WHERE entity = ?1), (SELECT type FROM entities WHERE entity = ?3),
-       max(symmetric), max(score), count(DISTINCT document), iif(max(status = 'known'), 'known', max(status))
+       max(symmetric), max(score), count(DISTINCT document), iif(max(status = 'known'), 'known', max(status)),
+       max(accepted)
 FROM statements WHERE head = ?1 AND relation = ?2 AND tail = ?3 GROUP BY head
 """

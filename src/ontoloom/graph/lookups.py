@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ontoloom.core.document import Status, Triple
+from ontoloom.core.document import Document, Status, Triple
 from ontoloom.core.errors import UsageError
 from ontoloom.core.names import name_key
 from ontoloom.graph.database import uid_of
@@ -55,12 +55,25 @@ def search(database: sqlite3.Connection, text: str, type: str | None, limit: int
 
 def facts(database: sqlite3.Connection, rest: str, values: Sequence[Any], statements: int | None) -> Iterator[Fact]:
     """`rest` is what follows the table's name in a query."""
-    query = f"SELECT head, relation, tail, symmetric, score, documents, status FROM facts {rest}"
-    for head, relation, tail, symmetric, score, documents, status in database.execute(query, values):
+    query = f"SELECT head, relation, tail, symmetric, score, documents, status, accepted FROM facts {rest}"
+    for head, relation, tail, symmetric, score, documents, status, accepted in database.execute(query, values):
         ends = [_node(database.execute(f"{_NODE} WHERE entity = ?", (end,)).fetchone()) for end in (head, tail)]
         rows = database.execute(_STATEMENTS, (head, relation, tail, statements))
         stated = tuple(_statement(database, *row) for row in rows)
-        yield Fact(ends[0], relation, ends[1], bool(symmetric), score, documents, stated, status)
+        yield Fact(ends[0], relation, ends[1], bool(symmetric), score, documents, stated, status, bool(accepted))
+
+
+def fact(database: sqlite3.Connection, key: Sequence[Any], statements: int | None) -> Fact:
+    """By its head's number, its relation and its tail's number."""
+    return next(facts(database, "WHERE head = ? AND relation = ? AND tail = ?", key, statements))
+
+
+def document(database: sqlite3.Connection, uid: str) -> tuple[int, Document]:
+    """Its text's digest, and the document with the model's labels."""
+    query = "SELECT digest, line FROM documents WHERE document = ?"
+    if not (row := _UID.fullmatch(uid) and database.execute(query, (int(uid, 16),)).fetchone()):
+        raise UsageError(f"The graph has no document with the uid {uid!r}, or no longer has it.")
+    return row[0], msgspec.json.decode(row[1], type=Document)
 
 
 def _node(row: Any) -> Node:
@@ -82,7 +95,7 @@ def _statement(
     head, tail = (None if offsets[at] is None else (offsets[at], offsets[at + 1]) for at in (0, 2))
     quotes = (Quote(*database.execute(_QUOTE, (number, *span)).fetchone()) for span in msgspec.json.decode(evidence))
     told = msgspec.json.decode(shown, type=tuple[Triple, ...])
-    return Statement(document, model, score, head, tail, tuple(quotes), status, told)
+    return Statement(document, model, score, head, tail, tuple(quotes), status, told, uid_of(number))
 
 
 _QUOTE = "SELECT start, text, page FROM passages WHERE document = ? AND start = ? AND stop = ?"

@@ -34,6 +34,7 @@ class Statement(Record, frozen=True):
     evidence: tuple[Quote, ...]
     status: Status | None = None
     shown: tuple[Triple, ...] = ()
+    document_uid: str = ""
 
 
 class Fact(Record, frozen=True):
@@ -47,6 +48,7 @@ class Fact(Record, frozen=True):
     documents: int
     statements: tuple[Statement, ...]
     status: Status | None = None
+    accepted: bool = False
 
 
 class Counts(Record, frozen=True):
@@ -63,6 +65,8 @@ class Recipe(Record, frozen=True):
     schema_digest: str | None = None
     kg: str | None = None
     kg_digest: str | None = None
+    same_as: dict[str, str] | None = None
+    """The model's names for the types that the schema renamed."""
 
 
 class Changes(Record, frozen=True):
@@ -71,3 +75,24 @@ class Changes(Record, frozen=True):
     replaced: int
     dropped: int
     gone: int
+
+
+class Decision(Record, frozen=True):
+    number: int
+    summary: str
+
+
+class Sentence(Record, frozen=True):
+    document_uid: str
+    document: str | None
+    span: Span
+    text: str
+
+
+class Estimate(Record, frozen=True):
+    """A share from 0 to 1, its 95% interval, and the number of facts that it rests on."""
+
+    precision: float
+    low: float
+    high: float
+    sampled: int

@@ -16,9 +16,11 @@ from ontoloom.core.schema import Schema
 from ontoloom.formats.exports.content import Table
 from ontoloom.graph import lookups, summary
 from ontoloom.graph.database import LISTED, connect, explaining, listed, write_lock
+from ontoloom.graph.decisions import reviewed
 from ontoloom.graph.filters import Filters
 from ontoloom.graph.paths import shortest_paths
 from ontoloom.graph.records import Counts, Fact, Node, Recipe
+from ontoloom.graph.review import Review
 from ontoloom.graph.rows import Rows
 from ontoloom.graph.rules import Rules
 from ontoloom.graph.update import Update
@@ -97,9 +99,18 @@ class Graph:
         return Counts(*(self.database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables))
 
     def documents(self, model: str | None = None) -> Iterator[Document]:
-        """All, or those that one model read, in the order in which they were added."""
-        query = "SELECT line FROM documents CROSS JOIN recipes USING (recipe) WHERE coalesce(model = ?, 1)"
-        return (decode_line(line) for (line,) in self.database.execute(f"{query} ORDER BY added", (model,)))
+        """All, or those that one model read, in the order in which they were added. Decisions hold in their labels."""
+        query = "SELECT digest, line FROM documents CROSS JOIN recipes USING (recipe) WHERE coalesce(model = ?, 1)"
+        rows = self.database.execute(f"{query} ORDER BY added", (model,))
+        return (reviewed(self.database, digest, decode_line(line)) for digest, line in rows)
+
+    def document(self, uid: str) -> Document:
+        """The one with a statement's `document_uid`."""
+        return reviewed(self.database, *lookups.document(self.database, uid))
+
+    @property
+    def review(self) -> Review:
+        return Review(self.database, self.path)
 
     def entities(self, *, type: str | None = None, limit: int | None = None) -> Iterator[Node]:
         """The most often mentioned first."""
@@ -141,7 +152,7 @@ class Graph:
         """The shortest chains of facts from one entity to another. A fact in a chain may point either way."""
         with self.reading() as database:
             found = shortest_paths(database, self._number(start), self._number(end), max_length, min_score)
-            return [[next(lookups.facts(database, _ONE, step, 3)) for step in path] for path in islice(found, limit)]
+            return [[lookups.fact(database, step, 3) for step in path] for path in islice(found, limit)]
 
     def schema(self) -> Schema:
         """The types that occur, the most frequent first. Counts are of distinct entities and facts."""
@@ -181,5 +192,4 @@ class Graph:
         return int(lookups.find(self.database, entity).uid, 16)
 
 
-_ONE = "WHERE head = ? AND relation = ? AND tail = ?"
 _BEST_FIRST = f"ORDER BY {lookups.BEST_FIRST}, relation LIMIT coalesce(?, -1)"

@@ -36,6 +36,22 @@ CREATE INDEX places_by_document ON places (document);
 -- The files whose documents are all here, with their size and times when they were read.
 CREATE TABLE files (origin TEXT PRIMARY KEY, stamp TEXT NOT NULL) WITHOUT ROWID;
 
+-- A review's decisions. They are applied to a document's line to give the rows below, and the line stays as it is.
+CREATE TABLE decisions (
+    decision INTEGER PRIMARY KEY AUTOINCREMENT,
+    summary TEXT NOT NULL,
+    sample INTEGER,       -- of a fact that was drawn at random, whether it was right
+    moves TEXT NOT NULL   -- JSON: how it merges or splits entities
+);
+
+CREATE TABLE marks (
+    digest INTEGER NOT NULL,  -- of the text that they are about
+    decision INTEGER NOT NULL,
+    marks TEXT NOT NULL,      -- JSON
+    PRIMARY KEY (digest, decision)
+) WITHOUT ROWID;
+CREATE INDEX marks_by_decision ON marks (decision);
+
 -- The sentences that are evidence.
 CREATE TABLE passages (
     document INTEGER NOT NULL,
@@ -77,9 +93,11 @@ CREATE TABLE statements (
     tail_sighting INTEGER NOT NULL, tail_start INTEGER, tail_end INTEGER,
     evidence TEXT NOT NULL, -- JSON: [[start, stop], ...] of passages
     shown TEXT NOT NULL,    -- JSON: the knowledge graph's facts that the network was shown
+    accepted INTEGER NOT NULL,
     PRIMARY KEY (document, position)
 ) WITHOUT ROWID;
-CREATE INDEX statements_by_fact ON statements (head, relation, tail, score DESC, document, position, symmetric, status);
+CREATE INDEX statements_by_fact
+ON statements (head, relation, tail, score DESC, document, position, symmetric, status, accepted);
 
 -- Everything below is derived from the tables above, and brought up to date in the transaction that changes them.
 
@@ -121,6 +139,7 @@ CREATE TABLE facts (
     score REAL NOT NULL,  -- of its surest statement
     documents INTEGER NOT NULL,
     status TEXT,
+    accepted INTEGER NOT NULL,
     PRIMARY KEY (head, relation, tail)
 ) WITHOUT ROWID;
 CREATE INDEX facts_by_tail ON facts (tail);

@@ -12,8 +12,10 @@ import msgspec
 from ontoloom.core.document import Document, Entity, Span
 from ontoloom.core.names import name_key
 from ontoloom.graph.database import LISTED, as_json, listed, number_of
+from ontoloom.graph.decisions import Moves, marks_of
 from ontoloom.graph.derived import Stale
 from ontoloom.graph.identity import Identifier
+from ontoloom.graph.marks import Marked
 from ontoloom.graph.rules import Rules
 
 _BATCH = 5000
@@ -46,7 +48,7 @@ def transaction(database: sqlite3.Connection) -> Iterator["Writer"]:
 
 class Writer:
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._database, self._identify = database, Identifier(stored_rules(database))
+        self._database = database
         self._stale, self._added = Stale(database), set[int]()
 
     def put(self, documents: Mapping[int, tuple[int, Document]], recipe: int) -> None:
@@ -70,12 +72,15 @@ class Writer:
         if as_json(rules) == as_json(before):
             return
         database.execute("INSERT OR REPLACE INTO settings VALUES ('rules', ?)", (as_json(rules),))
-        self._identify, keys = Identifier(rules), rules.name_keys() | before.name_keys()
-        rows = database.execute("SELECT document, name FROM sightings")
-        touched = sorted({document for document, name in rows if name_key(name) in keys})
+        keys, rows = rules.name_keys() | before.name_keys(), database.execute("SELECT document, name FROM sightings")
+        self.relabel({document for document, name in rows if name_key(name) in keys})
+
+    def relabel(self, documents: Collection[int]) -> None:
+        """Make their rows anew, after a change of rules or decisions."""
+        touched = sorted(documents)
         for start in range(0, len(touched), _BATCH):
             query = f"SELECT document, digest, line FROM documents WHERE document IN {LISTED}"
-            rows = database.execute(query, listed(touched[start : start + _BATCH]))
+            rows = self._database.execute(query, listed(touched[start : start + _BATCH]))
             self._label({number: (digest, decode_line(line)) for number, digest, line in rows})
 
     def refresh(self) -> None:
@@ -92,8 +97,11 @@ class Writer:
         self._unlabel(documents)
         self._added.update(documents)
         tables: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
-        for number, (digest, document) in sorted(documents.items()):
-            entities, known = document.entities or [], list(self._identify(document, digest))
+        identify, move = Identifier(stored_rules(self._database)), Moves(self._database)
+        marks = marks_of(self._database, {digest for digest, _ in documents.values()})
+        for number, (digest, labelled) in sorted(documents.items()):
+            document = Marked(labelled, marks[digest]).document() if digest in marks else labelled
+            entities, known = document.entities or [], move(identify(document, digest), document, digest)
             self._stale.aliases.update([(alias, own.key) for own in known for alias in own.aliases])
             tables["sightings"] += [
                 (number, position, e.type, e.name, e.sure_id, len(e.mentions), key, short, as_json(aliases), key)
@@ -106,7 +114,7 @@ class Writer:
                     *(1.0 if r.score is None else r.score, r.status),
                     *(r.head, *_mention(entities[r.head], r.head_mention)),
                     *(r.tail, *_mention(entities[r.tail], r.tail_mention)),
-                    *(as_json(r.evidence), as_json(r.shown)),
+                    *(as_json(r.evidence), as_json(r.shown), r.accepted),
                 )
                 for position, r in enumerate(relations)
             ]

@@ -19,7 +19,12 @@ log = logging.getLogger(__name__)
 
 
 def recipe_of(model: str, digest: str, schema: Schema | None, kg: KnowledgeGraph | None) -> Recipe:
-    return Recipe(model, digest, _digest(schema) if schema else None, *((kg.name, kg.digest) if kg else ()))
+    recipe = Recipe(model, digest, kg=kg.name if kg else None, kg_digest=kg.digest if kg else None)
+    if schema is None:
+        return recipe
+    same_as = {kind.name: kind.same_as for kind in schema.entity_types if kind.same_as}
+    same_as |= {kind.relation: kind.same_as for kind in schema.relation_types if kind.same_as}
+    return msgspec.structs.replace(recipe, schema_digest=_digest(schema), same_as=same_as)
 
 
 def _digest(schema: Schema) -> str:

@@ -1,0 +1,219 @@
+"""What a user has said about one text, and the labels that come of it. It is tied to offsets, not to a model."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from ontoloom.core.document import Complete, Document, Entity, Negatives, Record, Relation, Span
+from ontoloom.core.names import name_key
+from ontoloom.core.sentences import sentence_spans
+
+
+class Mention(Record, frozen=True):
+    """An entity that has no offsets goes by its name."""
+
+    type: str
+    span: Span | None
+    name: str = ""
+
+
+class MentionMark(Record, frozen=True, tag_field="mark", tag="mention"):
+    mention: Mention
+    right: bool
+
+
+class RelationMark(Record, frozen=True, tag_field="mark", tag="relation"):
+    head: Mention
+    type: str
+    tail: Mention
+    right: bool
+    symmetric: bool = False
+
+
+class Finished(Record, frozen=True, tag_field="mark", tag="finished"):
+    """Within the span, whatever is not marked as right is wrong."""
+
+    span: Span
+
+
+Mark = MentionMark | RelationMark | Finished
+_Link = tuple[Mention, str, Mention]
+
+
+def mention_of(entity: Entity, index: int | None) -> Mention:
+    return (
+        Mention(entity.type, entity.mentions[index or 0])
+        if entity.mentions
+        else Mention(entity.type, None, entity.name)
+    )
+
+
+def is_within(span: Span | None, outer: Span) -> bool:
+    return span is not None and outer[0] <= span[0] and span[1] <= outer[1]
+
+
+def overlap(one: Span | None, other: Span | None) -> bool:
+    return one is not None and other is not None and one[0] < other[1] and other[0] < one[1]
+
+
+class Marked:
+    """A labelled document with marks applied, the later over the earlier."""
+
+    def __init__(self, document: Document, marks: Iterable[Mark]) -> None:
+        self._document, self._entities = document, list(document.entities or ())
+        self._owners = {
+            mention_of(entity, index): number
+            for number, entity in enumerate(self._entities)
+            for index in range(len(entity.mentions) or 1)
+        }
+        self.links: dict[_Link, Relation] = {}
+        for relation in document.relations or ():
+            head = mention_of(self._entities[relation.head], relation.head_mention)
+            self.links[head, relation.type, mention_of(self._entities[relation.tail], relation.tail_mention)] = relation
+        self._right, self._wrong = set[Mention](), set[Mention]()
+        self._denied: set[_Link] = set()
+        self.finished: list[Span] = []
+        for mark in marks:
+            self._apply(mark)
+        for span in self.finished:
+            for mention in [own for own in self._owners if own not in self._right and is_within(own.span, span)]:
+                self._drop(mention)
+            self._keep_links(
+                link
+                for link, relation in self.links.items()
+                if relation.accepted or not (is_within(link[0].span, span) and is_within(link[2].span, span))
+            )
+
+    @property
+    def mentions(self) -> Iterable[Mention]:
+        return self._owners
+
+    def _apply(self, mark: Mark) -> None:
+        match mark:
+            case Finished(span):
+                self.finished.append(span)
+            case MentionMark(mention, True):
+                self._confirm(mention)
+            case MentionMark(mention, False):
+                self._drop(mention)
+                self._wrong.add(mention)
+            case RelationMark(head, kind, tail, True, symmetric):
+                self._confirm(head)
+                self._confirm(tail)
+                self._denied.discard((head, kind, tail))
+                # The model's own statement of it, from other mentions, would only repeat it.
+                alike = [link for link in self._alike(mark) if not self.links[link].accepted]
+                known = self.links[alike[0]] if alike else self.links.get((head, kind, tail), Relation(0, 0, kind))
+                self._keep_links(link for link in self.links if link not in alike)
+                evidence = self._sentences_of(head, tail) or known.evidence
+                self.links[head, kind, tail] = replace(
+                    known, score=1.0, accepted=True, symmetric=symmetric, stance="asserted", evidence=evidence
+                )
+            case RelationMark(head, kind, tail):
+                alike = self._alike(mark)
+                self._keep_links(link for link in self.links if link not in alike)
+                self._denied.add((head, kind, tail))
+
+    def _alike(self, mark: RelationMark) -> list[_Link]:
+        """The links that say the same. Another model may draw a name's bounds otherwise, or take another mention."""
+        heads, tails = (
+            {owner for own, owner in self._owners.items() if own == end or overlap(own.span, end.span)}
+            for end in (mark.head, mark.tail)
+        )
+        return [
+            link
+            for link, relation in self.links.items()
+            for one, other in [(self._owners[link[0]], self._owners[link[2]])]
+            if link[1] == mark.type
+            and ((one in heads and other in tails) or (relation.symmetric and other in heads and one in tails))
+        ]
+
+    def _confirm(self, mention: Mention) -> None:
+        """It takes the place of the model's mentions that it overlaps, and of its own span under another type."""
+        if mention not in self._owners:
+            rivals = [
+                own
+                for own in self._owners
+                if overlap(own.span, mention.span) and (own not in self._right or own.span == mention.span)
+            ]
+            # With other bounds it is still the thing that the text names elsewhere.
+            owners = [self._owners[own] for own in rivals if own.type == mention.type]
+            kept = (owner for own, owner in self._owners.items() if owner in owners and own not in rivals)
+            self._owners[mention] = self._owner_for(mention) if (owner := next(kept, None)) is None else owner
+            self.links = {
+                (mention if head in rivals else head, kind, mention if tail in rivals else tail): relation
+                for (head, kind, tail), relation in self.links.items()
+            }
+            for rival in rivals:
+                self._drop(rival)
+        self._right.add(mention)
+        self._wrong.discard(mention)
+
+    def _owner_for(self, mention: Mention) -> int:
+        name = self._name(mention)
+        for own, owner in self._owners.items():
+            if own.type == mention.type and name_key(self._name(own)) == name_key(name):
+                return owner
+        self._entities.append(Entity(mention.type, name))
+        return len(self._entities) - 1
+
+    def _name(self, mention: Mention) -> str:
+        return " ".join(self._document.text[slice(*mention.span)].split()) if mention.span else mention.name
+
+    def _drop(self, mention: Mention) -> None:
+        self._owners.pop(mention, None)
+        self._right.discard(mention)
+        self._keep_links(link for link in self.links if mention not in link)
+
+    def _keep_links(self, links: Iterable[_Link]) -> None:
+        self.links = {link: self.links[link] for link in links}
+
+    @cached_property
+    def _sentences(self) -> list[Span]:
+        return sentence_spans(self._document.text)
+
+    def _sentences_of(self, *mentions: Mention) -> tuple[Span, ...]:
+        return tuple(span for span in self._sentences if any(overlap(span, own.span) for own in mentions))
+
+    def document(self) -> Document:
+        """With all labels: the model's that still stand, and the user's."""
+        return self._assembled(list(self._owners), self.links)
+
+    def decided(self) -> Document:
+        """With just the labels that the user has confirmed or denied."""
+        links = {link: relation for link, relation in self.links.items() if relation.accepted}
+        # A denied relation needs its two ends to point at.
+        ends = {end for link in self._denied for end in link[::2]}
+        mentions = [own for own in self._owners if own in self._right or own in ends]
+        return replace(self._assembled(mentions, links), complete=Complete())
+
+    def _assembled(self, mentions: Sequence[Mention], links: dict[_Link, Relation]) -> Document:
+        members: dict[int, list[Mention]] = {}
+        for mention in sorted(mentions, key=lambda own: (self._owners[own], own.span or (0, 0))):
+            members.setdefault(self._owners[mention], []).append(mention)
+        places = {own: (number, at) for number, group in enumerate(members.values()) for at, own in enumerate(group)}
+
+        def placed(link: _Link, relation: Relation) -> Relation:
+            (head, first), (tail, second) = ((places[end][0], end.span and places[end][1]) for end in link[::2])
+            return replace(relation, head=head, tail=tail, head_mention=first, tail_mention=second)
+
+        wrong = (Entity(own.type, self._name(own), (own.span,)) for own in sorted(self._wrong, key=repr) if own.span)
+        denied = (link for link in sorted(self._denied, key=repr) if link[0] in places and link[2] in places)
+        negatives = Negatives(tuple(wrong), tuple(placed(link, Relation(0, 0, link[1])) for link in denied))
+        return replace(
+            self._document,
+            entities=[self._entity(self._entities[owner], own) for owner, own in members.items()],
+            relations=[placed(link, relation) for link, relation in links.items() if link[0] != link[2]],
+            negatives=negatives if negatives != Negatives() else None,
+            pairs=(),
+        )
+
+    def _entity(self, entity: Entity, mentions: Sequence[Mention]) -> Entity:
+        spans = tuple(own.span for own in mentions if own.span)
+        before, now = {self._name(Mention("", span)) for span in entity.mentions}, [*map(self._name, mentions)]
+        # A name that was rejected must not live on in what is left of its entity.
+        is_outdated = entity.name in before and (entity.name not in now or not before.issuperset(now))
+        name = max(now, key=len) if is_outdated else entity.name
+        score = 1.0 if self._right.intersection(mentions) else entity.score
+        return replace(entity, name=name, mentions=spans, score=score)

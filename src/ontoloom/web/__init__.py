@@ -1,0 +1,1 @@
+"""The server: the HTTP API, and the explorer over a whole graph."""
