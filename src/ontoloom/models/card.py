@@ -22,6 +22,7 @@ def model_card(name: str, manifest: Manifest) -> str:
     config, training = manifest.config, dict(manifest.training)
     scores = training.pop("dev_scores", {})
     support = training.pop("relations", {})
+    training.pop("curve", None)
     names = list(next(iter(scores.values()), ()))
     settings: dict[str, object] = {"method": manifest.method}
     if manifest.encoder:

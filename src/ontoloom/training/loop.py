@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -69,6 +70,8 @@ def fit(task: Task, schedule: Schedule, checkpoint: Checkpoint, on_step: OnStep 
     state = checkpoint.load()
     if state:
         log.info("Resuming from %s.", checkpoint.path.parent)
+        # A checkpoint that an earlier version wrote has no curve.
+        state["run"].setdefault("curve", [])
     if not state or "optimizer" in state:
         with _repeatable():
             state = _train(task, schedule, checkpoint, state, on_step)
@@ -94,11 +97,13 @@ def _train(
     steps = list(_steps(task.lengths, schedule))
 
     run: dict[str, Any] = {"device": device.type, "bfloat16": bfloat16, "best_epoch": 0, "best_score": -1.0}
+    run["curve"] = []
     done, best_weights = 0, {}
+    losses: list[float] = []
     if state:
         network.load_state_dict(state["weights"])
         optimizer.load_state_dict(state["optimizer"])
-        done, best_weights, run = state["done"], state["best_weights"], state["run"]
+        done, best_weights, run, losses = state["done"], state["best_weights"], state["run"], state.get("losses", [])
 
     started = saved = time.monotonic()
     for step in range(done, len(steps)):
@@ -118,24 +123,28 @@ def _train(
         nn.utils.clip_grad_norm_(groups[0] + groups[1], 1.0)
         optimizer.step()
         optimizer.zero_grad()
+        losses.append(loss.item())
 
         if step + 1 == len(steps) or steps[step + 1][0] != epoch:
             if not loss.isfinite():
                 raise OntoloomError(f"Training diverged in epoch {epoch}. Set a lower learning_rate.")
-            note = ""
+            note, point = "", {"epoch": epoch, "loss": float(f"{fmean(losses):.4g}")}
+            losses.clear()
             # While the rate is high the network is never at its best, so scoring it would only cost time.
             if 2 * epoch > schedule.epochs:
                 network.eval()
                 score = task.dev_score() if task.dev_score else 0.0
-                note = f", dev score {score:.1f}" if task.dev_score else ""
+                if task.dev_score:
+                    note, point["dev_score"] = f", dev score {score:.1f}", round(float(score), 2)
                 if score >= run["best_score"]:
                     run |= {"best_epoch": epoch, "best_score": score}
                     best_weights = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}
+            run["curve"].append(point)
             left = (time.monotonic() - started) / (step + 1 - done) * (len(steps) - step - 1)
             log.info("Epoch %d of %d%s, %s left.", epoch, schedule.epochs, note, timedelta(seconds=round(left)))
         if time.monotonic() - saved >= checkpoint.seconds:
             current = {"weights": network.state_dict(), "optimizer": optimizer.state_dict(), "done": step + 1}
-            checkpoint.save({"best_weights": best_weights, "run": run} | current)
+            checkpoint.save({"best_weights": best_weights, "run": run, "losses": losses} | current)
             saved = time.monotonic()
         if on_step:
             on_step(step + 1, len(steps))

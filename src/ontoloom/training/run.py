@@ -60,7 +60,7 @@ class Run:
         self.work.mkdir(parents=True, exist_ok=True)
         path = self.work / f"checkpoint{number or ''}.pt"
         facts = fit(task, schedule, Checkpoint(path, fingerprint, settings.checkpoint_seconds), self.on_step)
-        kept = {key: facts[key] for key in ("best_epoch", "device", "bfloat16")}
+        kept = {key: facts[key] for key in ("best_epoch", "device", "bfloat16", "curve")}
         return {"tokens": sum(task.lengths)} | dataclasses.asdict(schedule) | kept
 
     def finish(self, manifest: Manifest, facts: dict[str, Any], predicted: Sequence[Document]) -> None:
