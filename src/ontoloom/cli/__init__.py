@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli import build, convert, evaluate, export, extract, query, schema, subgraph, train
+from ontoloom.cli import build, convert, evaluate, export, extract, query, schema, serve, subgraph, train
 from ontoloom.core.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -20,6 +20,7 @@ for command in (
     subgraph.subgraph,
     export.export,
     query.query,
+    serve.serve,
 ):
     app.command()(command)
 

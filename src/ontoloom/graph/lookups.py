@@ -2,27 +2,43 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
 
 from ontoloom.core.document import Document, Status, Triple
 from ontoloom.core.errors import UsageError
 from ontoloom.core.names import name_key
-from ontoloom.graph.database import uid_of
+from ontoloom.graph.database import as_json, uid_of
 from ontoloom.graph.records import Fact, Node, Quote, Statement
 
 BEST_FIRST = "documents DESC, score DESC, head, tail"
+
+TypePattern = tuple[str | None, str | None, str | None]
+"""A head type, a relation and a tail type. None stands for any."""
 
 _UID = re.compile(r"[0-7][0-9a-f]{15}")
 _NODE = "SELECT entity, type, name, mentions, documents, id, other_names FROM entities"
 
 
-def nodes(database: sqlite3.Connection, condition: str, values: Sequence[Any], limit: int | None) -> Iterator[Node]:
+class FactChoice(NamedTuple):
+    min_score: float
+    status: Status | None
+    limit: int | None
+    offset: int
+
+
+class NotFound(UsageError):
+    """The graph has no such entity or document."""
+
+
+def nodes(
+    database: sqlite3.Connection, condition: str, values: Sequence[Any], limit: int | None, offset: int = 0
+) -> Iterator[Node]:
     """The most often mentioned first."""
-    query = f"{_NODE} WHERE {condition} ORDER BY mentions DESC, entity LIMIT coalesce(?, -1)"
-    return map(_node, database.execute(query, (*values, limit)))
+    query = f"{_NODE} WHERE {condition} ORDER BY mentions DESC, entity LIMIT coalesce(?, -1) OFFSET ?"
+    return map(_node, database.execute(query, (*values, limit, offset)))
 
 
 def find(database: sqlite3.Connection, entity: Node | str, type: str | None = None) -> Node:
@@ -36,28 +52,49 @@ def find(database: sqlite3.Connection, entity: Node | str, type: str | None = No
         condition = "(id = ? OR instr(words, ?)) AND coalesce(type = ?, 1)"
         found = list(nodes(database, condition, [text, f"\n{name_key(text)}\n", type], None))
     if not found:
-        raise UsageError(f"The graph has no entity {text!r}. Look for it with `search`.")
+        raise NotFound(f"The graph has no entity {text!r}. Look for it with `search`.")
     if len(found) > 1:
         some = ", ".join(f"{node.uid} ({node.type} {node.name!r})" for node in found[:5])
         raise UsageError(f"{text!r} means {len(found)} entities, such as {some}. Give one's uid.")
     return found[0]
 
 
-def search(database: sqlite3.Connection, text: str, type: str | None, limit: int | None) -> list[Node]:
+def search(database: sqlite3.Connection, text: str, type: str | None, limit: int | None, offset: int = 0) -> list[Node]:
+    """A scan of the names. An index of their parts would be faster, but would slow every build down."""
     key = name_key(text)
-    words = key.split()[:32]
+    # The longest word rules out most names, and then the others are never looked for.
+    words = sorted(dict.fromkeys(key.split()[:32]), key=len, reverse=True)
     query = (
-        f"{_NODE} WHERE coalesce(type = ?, 1) {'AND instr(words, ?) ' * len(words)}"
-        "ORDER BY instr(words, ?) = 0, mentions DESC, entity LIMIT coalesce(?, -1)"
+        f"SELECT entity FROM entities WHERE {'instr(words, ?) AND ' * len(words)} coalesce(type = ?, 1) "
+        "ORDER BY instr(words, ?) = 0, mentions DESC, entity LIMIT coalesce(?, -1) OFFSET ?"
     )
-    return list(map(_node, database.execute(query, (type, *words, f"\n{key}\n", limit))))
+    rows = database.execute(query, (*words, type, f"\n{key}\n", limit, offset))
+    return [_numbered(database, number) for (number,) in rows]
+
+
+def facts_of_types(
+    database: sqlite3.Connection, kind: TypePattern, choice: FactChoice, statements: int | None
+) -> Iterator[Fact]:
+    """The best supported first."""
+    kinds = [kind]
+    if None in kind:
+        kinds = [own for own in _fact_types(database) if all(a in (None, b) for a, b in zip(kind, own, strict=True))]
+    return _by_keys(database, database.execute(_OF_TYPES, choice._asdict() | {"kinds": as_json(kinds)}), statements)
+
+
+def facts_around(
+    database: sqlite3.Connection, entity: int, relation: str | None, choice: FactChoice, statements: int | None
+) -> Iterator[Fact]:
+    """The best supported first."""
+    values = choice._asdict() | {"entity": entity, "relation": relation}
+    return _by_keys(database, database.execute(_AROUND, values), statements)
 
 
 def facts(database: sqlite3.Connection, rest: str, values: Sequence[Any], statements: int | None) -> Iterator[Fact]:
     """`rest` is what follows the table's name in a query."""
     query = f"SELECT head, relation, tail, symmetric, score, documents, status, accepted FROM facts {rest}"
     for head, relation, tail, symmetric, score, documents, status, accepted in database.execute(query, values):
-        ends = [_node(database.execute(f"{_NODE} WHERE entity = ?", (end,)).fetchone()) for end in (head, tail)]
+        ends = [_numbered(database, end) for end in (head, tail)]
         rows = database.execute(_STATEMENTS, (head, relation, tail, statements))
         stated = tuple(_statement(database, *row) for row in rows)
         yield Fact(ends[0], relation, ends[1], bool(symmetric), score, documents, stated, status, bool(accepted))
@@ -72,8 +109,24 @@ def document(database: sqlite3.Connection, uid: str) -> tuple[int, Document]:
     """Its text's digest, and the document with the model's labels."""
     query = "SELECT digest, line FROM documents WHERE document = ?"
     if not (row := _UID.fullmatch(uid) and database.execute(query, (int(uid, 16),)).fetchone()):
-        raise UsageError(f"The graph has no document with the uid {uid!r}, or no longer has it.")
+        raise NotFound(f"The graph has no document with the uid {uid!r}, or no longer has it.")
     return row[0], msgspec.json.decode(row[1], type=Document)
+
+
+def _fact_types(database: sqlite3.Connection) -> Iterator[Triple]:
+    """It hops through the index from each type to the least text after it, and so reads one fact per type."""
+    least = "", "", ""
+    while kind := database.execute(_NEXT_TYPE, least).fetchone():
+        yield kind
+        least = kind[0], kind[1], f"{kind[2]}\0"
+
+
+def _by_keys(database: sqlite3.Connection, rows: Iterable[Any], statements: int | None) -> Iterator[Fact]:
+    return (fact(database, row[:3], statements) for row in rows)
+
+
+def _numbered(database: sqlite3.Connection, number: int) -> Node:
+    return _node(database.execute(f"{_NODE} WHERE entity = ?", (number,)).fetchone())
 
 
 def _node(row: Any) -> Node:
@@ -104,4 +157,26 @@ _STATEMENTS = """
 SELECT s.document, id, model, score, evidence, status, shown, head_start, head_end, tail_start, tail_end
 FROM statements AS s CROSS JOIN documents USING (document) CROSS JOIN recipes USING (recipe)
 WHERE head = ? AND relation = ? AND tail = ? ORDER BY score DESC, s.document, position LIMIT coalesce(?, -1)
+"""
+
+_CHOSEN = "score >= :min_score AND (:status IS NULL OR status = :status)"
+_PAGE = f"ORDER BY {BEST_FIRST}, relation LIMIT coalesce(:limit, -1) OFFSET :offset"
+
+# Each end is cut short by itself, so that a hub's facts are never all sorted.
+_AT_END = f"""
+SELECT * FROM (
+    SELECT head, relation, tail, documents, score FROM facts
+    WHERE {{}} = :entity AND coalesce(relation = :relation, 1) AND {_CHOSEN}
+    ORDER BY {BEST_FIRST}, relation LIMIT coalesce(:limit + :offset, -1)
+)"""
+_AROUND = f"{_AT_END.format('head')} UNION ALL {_AT_END.format('tail')} {_PAGE}"
+
+# SQLite leaves each type's run of the index as soon as its facts can no longer make the page.
+_OF_TYPES = f"""
+SELECT head, relation, tail FROM json_each(:kinds) CROSS JOIN facts ON head_type = json_extract(value, '$[0]')
+AND relation = json_extract(value, '$[1]') AND tail_type = json_extract(value, '$[2]') WHERE {_CHOSEN} {_PAGE}
+"""
+_NEXT_TYPE = """
+SELECT head_type, relation, tail_type FROM facts WHERE (head_type, relation, tail_type) >= (?, ?, ?)
+ORDER BY head_type, relation, tail_type LIMIT 1
 """

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import msgspec
 
-from ontoloom.core.document import Document, Triple
+from ontoloom.core.document import Document, Status
 from ontoloom.core.files import PathLike
 from ontoloom.core.limits import QUERY_MEMORY_MB, QUERY_SECONDS
 from ontoloom.core.schema import Schema
@@ -112,25 +112,35 @@ class Graph:
     def review(self) -> Review:
         return Review(self.database, self.path)
 
-    def entities(self, *, type: str | None = None, limit: int | None = None) -> Iterator[Node]:
+    def entities(self, *, type: str | None = None, limit: int | None = None, offset: int = 0) -> Iterator[Node]:
         """The most often mentioned first."""
-        return lookups.nodes(self.database, *(("1", []) if type is None else ("type = ?", [type])), limit)
+        return lookups.nodes(self.database, *(("1", []) if type is None else ("type = ?", [type])), limit, offset)
 
     def entity(self, name: str, *, type: str | None = None) -> Node:
         """The one entity with this name, this knowledge graph's id, or this uid, even one from before a merge."""
         return lookups.find(self.database, name, type)
 
-    def search(self, text: str, *, type: str | None = None, limit: int | None = 20) -> list[Node]:
+    def search(self, text: str, *, type: str | None = None, limit: int | None = 20, offset: int = 0) -> list[Node]:
         """The entities whose names hold all these words, or parts of words. Whole names come first."""
-        return lookups.search(self.database, text, type, limit)
+        with self.reading() as database:
+            return lookups.search(database, text, type, limit, offset)
 
     def facts(
-        self, *, type: Triple | None = None, limit: int | None = None, statements: int | None = None
+        self,
+        *,
+        type: lookups.TypePattern | None = None,
+        min_score: float = 0,
+        status: Status | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        statements: int | None = None,
     ) -> Iterator[Fact]:
-        """The best supported first. `type` is a head type, a relation and a tail type; `statements` limits each's."""
-        if type:
-            return summary.best_facts(self.database, type, limit, statements)
-        return lookups.facts(self.database, _BEST_FIRST, [limit], statements)
+        """The best supported first. `statements` limits each's.
+
+        `type` is a head type, a relation and a tail type, of which any may be None.
+        """
+        choice = lookups.FactChoice(min_score, status, limit, offset)
+        return lookups.facts_of_types(self.database, type or (None, None, None), choice, statements)
 
     def neighbours(
         self,
@@ -138,13 +148,15 @@ class Graph:
         *,
         relation: str | None = None,
         min_score: float = 0,
+        status: Status | None = None,
         limit: int | None = None,
+        offset: int = 0,
         statements: int | None = 3,
     ) -> list[Fact]:
         """The facts that have the entity at either end, the best supported first."""
+        choice = lookups.FactChoice(min_score, status, limit, offset)
         with self.reading() as database:
-            rest = f"WHERE (head = ?1 OR tail = ?1) AND coalesce(relation = ?2, 1) AND score >= ?3 {_BEST_FIRST}"
-            return list(lookups.facts(database, rest, (self._number(entity), relation, min_score, limit), statements))
+            return list(lookups.facts_around(database, self._number(entity), relation, choice, statements))
 
     def paths(
         self, start: Node | str, end: Node | str, *, max_length: int = 4, min_score: float = 0, limit: int | None = 10
@@ -190,6 +202,3 @@ class Graph:
 
     def _number(self, entity: Node | str) -> int:
         return int(lookups.find(self.database, entity).uid, 16)
-
-
-_BEST_FIRST = f"ORDER BY {lookups.BEST_FIRST}, relation LIMIT coalesce(?, -1)"

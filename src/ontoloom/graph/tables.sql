@@ -142,5 +142,6 @@ CREATE TABLE facts (
     accepted INTEGER NOT NULL,
     PRIMARY KEY (head, relation, tail)
 ) WITHOUT ROWID;
-CREATE INDEX facts_by_tail ON facts (tail);
-CREATE INDEX facts_by_type ON facts (head_type, relation, tail_type, documents DESC, score DESC, head, tail, symmetric);
+CREATE INDEX facts_by_tail ON facts (tail, documents DESC, score DESC, head, relation, status);
+CREATE INDEX facts_by_type
+ON facts (head_type, relation, tail_type, documents DESC, score DESC, head, tail, symmetric, status);

@@ -12,6 +12,9 @@ from ontoloom.graph.store import Graph
 from ontoloom.knowledge.graph import KnowledgeGraph
 from ontoloom.models.model import Model
 
+# Dozens of requests can have the graph open at once, and a cache lasts for only one.
+_CACHE_KB = 2000
+
 
 @dataclass(frozen=True)
 class Served:
@@ -26,6 +29,7 @@ class Served:
         if self.graph_path is None:
             raise HTTPException(404, "This server has no graph. Start it as `ontoloom serve GRAPH`.")
         with Graph(self.graph_path) as graph:
+            graph.database.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
             yield graph
 
 

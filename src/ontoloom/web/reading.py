@@ -1,0 +1,68 @@
+"""Shares one model among requests, so that long texts do not hold up short ones."""
+
+import dataclasses
+import logging
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain, islice
+
+from ontoloom.core.document import Document
+from ontoloom.core.schema import Schema
+from ontoloom.jobs.schema import find_schema
+from ontoloom.models.model import Model
+from ontoloom.web.batching import THREAD_NAME, Batcher
+from ontoloom.web.limits import Limits
+from ontoloom.web.served import Served
+
+_Texts = Sequence[Document]
+
+# With two, no single request can take the whole queue's time.
+_LONG_THREADS = 2
+_TALKATIVE = ("ontoloom.models.model", "ontoloom.jobs.extract")
+
+
+class Reader:
+    def __init__(self, served: Served, limits: Limits) -> None:
+        self._served, self._short_size = served, limits.short_characters
+        model, capacity = served.model, limits.queued_characters
+        # An unfit model or schema is then reported at the start, and no request pays for a first use.
+        self._read(model, [[Document("Ada Lovelace was born in London.")]])
+        for name in _TALKATIVE:
+            logging.getLogger(name).addFilter(_is_not_about_a_request)
+        # Each of these threads has a core, so handing a few windows on to further threads would only cost time.
+        on_one_core = partial(self._read, dataclasses.replace(model, workers=1))
+        self._short = Batcher(on_one_core, threads=model.workers, batch=self._short_size, capacity=capacity)
+        self._long = Batcher(partial(self._read, model), threads=_LONG_THREADS, batch=0, capacity=capacity)
+        self._schemas = Batcher(self._find_schemas, threads=1, batch=0, capacity=capacity)
+
+    @property
+    def waiting(self) -> int:
+        return len(self._short) + len(self._long) + len(self._schemas)
+
+    async def extract(self, texts: _Texts) -> list[Document]:
+        size = _size(texts)
+        return await (self._short if size <= self._short_size else self._long).run(texts, size)
+
+    async def schema(self, texts: _Texts) -> Schema:
+        return await self._schemas.run(texts, _size(texts))
+
+    def close(self) -> None:
+        for batcher in (self._short, self._long, self._schemas):
+            batcher.close()
+
+    def _read(self, model: Model, requests: list[_Texts]) -> list[list[Document]]:
+        found = iter([*model.stream(chain(*requests), schema=self._served.schema, kg=self._served.kg)])
+        return [list(islice(found, len(texts))) for texts in requests]
+
+    def _find_schemas(self, requests: list[_Texts]) -> list[Schema]:
+        return [find_schema(texts, model=self._served.model) for texts in requests]
+
+
+def _size(texts: _Texts) -> int:
+    """An empty text takes time too."""
+    return sum(max(len(document.text), 20) for document in texts)
+
+
+def _is_not_about_a_request(record: logging.LogRecord) -> bool:
+    """Such a warning names the user's document, and the answer tells the same."""
+    return not (record.threadName or "").startswith(THREAD_NAME)
