@@ -143,6 +143,11 @@ class Document(Record, frozen=True):
         """The document line, without its line end."""
         return msgspec.json.encode(self).decode()
 
+    def _repr_html_(self) -> str:
+        from ontoloom.report.notebook import document_picture
+
+        return document_picture(self)
+
     def facts(self) -> list[tuple[str, str, str]]:
         """Each relation as head name, relation type, tail name."""
         entities = self.entities or []

@@ -100,6 +100,11 @@ class Schema(Record, frozen=True, forbid_unknown_fields=True):
         with replacing(Path(path)) as draft:
             draft.write_text(self.to_yaml(), encoding="utf-8")
 
+    def _repr_html_(self) -> str:
+        from ontoloom.report.notebook import schema_picture
+
+        return schema_picture(self)
+
 
 def as_example(passage: str) -> str:
     line = " ".join(passage.split())

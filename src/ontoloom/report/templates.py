@@ -20,12 +20,20 @@ def check_replaceable(path: Path, remedy: str) -> None:
         raise UsageError(f"{path} is not a report, and would be overwritten. {remedy}.")
 
 
-def write_page(template: str, path: Path, **values: Any) -> None:
+def filled(template: str, **values: Any) -> str:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(STATIC),
         autoescape=True,
         trim_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
+    return templates.get_template(template).render(values)
+
+
+def save_page(page: str, path: Path) -> None:
     with replacing(path) as draft:
-        templates.get_template(template).stream(values).dump(str(draft), encoding="utf-8", errors="replace")
+        draft.write_bytes(page.encode(errors="replace"))
+
+
+def write_page(template: str, path: Path, **values: Any) -> None:
+    save_page(filled(template, **values), path)

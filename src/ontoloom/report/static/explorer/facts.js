@@ -1,0 +1,122 @@
+// A fact with the sentences that state it, and a list of facts that grows page by page.
+import { chip } from "./colours.js";
+import { button, counted, fill, h, note } from "./dom.js";
+import { highlighted } from "./highlight.js";
+import { linkTo } from "./routes.js";
+import { keyOf } from "./schema.js";
+import { extras, state } from "./state.js";
+
+export const PAGE_SIZE = 30;
+export const STATUSES = { known: "known to your graph", new: "new to your graph", conflicting: "at odds with your graph’s types" };
+const MORE_STATEMENTS = 20;
+
+export function entityChip({ uid, name, type }) {
+  return chip(name, type, linkTo("entity", { uid }));
+}
+
+export function idOf({ head, relation, tail }) {
+  return `${head.uid}-${tail.uid}-${relation}`;
+}
+
+export function factCard(fact, { isOpen = false, actions = extras.factActions } = {}) {
+  const quotes = h("div");
+  const kind = { head: fact.head.type, relation: fact.relation, tail: fact.tail.type };
+  const badge = (name, text) => h("span", { class: `badge ${name}` }, text);
+  const card = h(
+    "article",
+    { class: "fact", tabindex: -1 },
+    h(
+      "div",
+      { class: "claim" },
+      h(
+        "h3",
+        null,
+        entityChip(fact.head),
+        h("a", { class: "relation", href: linkTo("kind", kind) }, h("bdi", null, fact.relation), fact.symmetric ? " ↔" : " →"),
+        entityChip(fact.tail),
+      ),
+      h(
+        "span",
+        { class: "support" },
+        fact.accepted && badge("accepted", "accepted"),
+        fact.status && badge(fact.status, STATUSES[fact.status]),
+        state.overview.doubtful.has(keyOf(kind)) && badge("doubtful", "doubtful type"),
+        `${counted(fact.documents, "document")} · ${fact.score.toFixed(2)}`,
+      ),
+    ),
+    quotes,
+  );
+
+  function quote(statements, shown, mayBeMore) {
+    const fetchMore = async () => {
+      const all = await state.source.statements(fact, shown + MORE_STATEMENTS);
+      quote(all, all.length, all.length > shown && all.length < fact.documents);
+    };
+    const rest = statements.length - shown;
+    fill(
+      quotes,
+      statements.slice(0, shown).map((statement) => quotation(statement, fact)),
+      rest > 0 && button(counted(rest, "more statement"), () => quote(statements, statements.length, mayBeMore), { class: "link" }),
+      rest <= 0 && mayBeMore && (
+        state.source.statements
+          ? button("More statements", fetchMore, { class: "link" })
+          : note(`The report holds the ${statements.length} surest statements, and the graph’s file all.`)
+      ),
+    );
+  }
+
+  quote(fact.statements, isOpen ? fact.statements.length : 1, fact.documents > fact.statements.length);
+  card.append(actions(fact, card) ?? "");
+  return card;
+}
+
+function quotation(statement, fact) {
+  const sentences = statement.evidence.map(({ start, text }, at) => {
+    const characters = [...text];
+    const ends = ["head", "tail"].filter((end) => statement[end]);
+    const marks = ends.map((end) => ({ type: fact[end].type, span: statement[end].map((offset) => offset - start) }));
+    return [at > 0 && " … ", highlighted(characters, [0, characters.length], marks)];
+  });
+  const pages = [...new Set(statement.evidence.map(({ page }) => page).filter(Boolean))];
+  const href = extras.documentLink(statement.document_uid, statement.head?.[0] ?? statement.evidence[0]?.start);
+  return h(
+    "blockquote",
+    null,
+    h("p", { dir: "auto" }, sentences.length ? sentences : h("i", null, "Its source marks no sentence.")),
+    h(
+      "cite",
+      null,
+      h(href ? "a" : "span", { href }, h("bdi", null, statement.document ?? "unnamed text")),
+      pages.length > 0 && `, page${pages.length > 1 ? "s" : ""} ${pages.join(", ")}`,
+      ` · score ${statement.score.toFixed(2)} · ${statement.model}`,
+    ),
+  );
+}
+
+// `first` is the answer to `query`. `reveal(id)` brings a listed fact into view.
+export function factList(query, first) {
+  const cards = new Map();
+  const list = h("div", { class: "facts" });
+  const more = button("Show more facts", async () => {
+    // A fact that was decided away no longer takes a place in the source's order.
+    const offset = list.querySelectorAll(".fact:not(.gone)").length;
+    add(await state.source.facts({ ...query, offset }));
+  }, { class: "more" });
+
+  function add(page) {
+    for (const fact of page.facts.filter((own) => !cards.has(idOf(own)))) {
+      cards.set(idOf(fact), list.appendChild(factCard(fact)));
+    }
+    more.hidden = !page.more;
+  }
+
+  add(first);
+  list.firstChild?.classList.add("current");
+  return {
+    element: h("div", null, list, more),
+    reveal(id) {
+      cards.get(id).focus({ preventScroll: true });
+      cards.get(id).scrollIntoView({ block: "center" });
+    },
+  };
+}
