@@ -58,3 +58,40 @@ def test_an_unlisted_prediction_is_wrong_only_where_it_is_known_to_be():
     assert counts(document([[0], [2]], [Relation(0, 1, "r")], complete=Complete()), guess) == (1, 1, 1)
     denied = Negatives(relations=(Relation(1, 0, "r"),))
     assert counts(document([[0], [2]], [], complete=Complete(), negatives=denied), guess) == (0, 1, 0)
+
+
+def test_relations_that_name_their_mentions_need_those_despite_coreference():
+    truth = document([[0, 2], [4]], [Relation(0, 1, "r", head_mention=1)])
+    assert Comparison([truth], [truth]).scores().matching == "mentions"
+    assert counts(truth, document([[2], [4]], [Relation(0, 1, "r")])) == (1, 1, 1)
+    assert counts(truth, document([[0], [4]], [Relation(0, 1, "r")])) == (0, 1, 1)
+
+
+def test_each_pair_of_mentions_is_a_label_and_a_symmetric_one_counts_once():
+    stated = [Relation(0, 1, "r", head_mention=mention, symmetric=True) for mention in (0, 1)]
+    truth = document([[0, 2], [4]], [*stated, Relation(1, 0, "r", tail_mention=1, symmetric=True)])
+    assert counts(truth, truth) == (2, 3, 2)
+    assert counts(truth, truth, "pairs") == (2, 2, 2)
+    assert counts(truth, document([[4], [2]], [Relation(0, 1, "r")])) == (1, 1, 2)
+
+
+def test_one_relation_between_whole_entities_makes_the_data_document_level():
+    truth = document([[0, 2], [4]], [Relation(0, 1, "r", head_mention=1), Relation(1, 0, "r")])
+    assert counts(truth, document([[0], [4]], [Relation(0, 1, "r")])) == (1, 1, 2)
+
+
+def test_data_that_names_no_mention_is_document_level_wherever_its_clusters_are():
+    truth = document([[0], [4], [6, 8]], [Relation(0, 1, "r")])
+    assert Comparison([truth], [truth]).scores().matching == "entities"
+
+
+def test_given_entities_are_matched_whole_whatever_mentions_are_named():
+    truth = document([[0, 2], [4]], [Relation(0, 1, "r", head_mention=1)])
+    guess = document([[0, 2], [4]], [Relation(0, 1, "r", head_mention=0)])
+    assert Comparison([truth], [guess], given=True).scores().relations.f1 == 100
+
+
+def test_what_is_denied_of_an_entity_is_denied_of_each_mention():
+    denied = Negatives(relations=(Relation(1, 0, "r"),))
+    truth = document([[0, 2], [4]], [Relation(0, 1, "r", head_mention=0)], complete=Complete(), negatives=denied)
+    assert counts(truth, document([[2], [4]], [Relation(1, 0, "r")])) == (0, 1, 1)
