@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,6 +17,10 @@ def evaluate(
     kg: KnowledgeFiles = None,
     given_entities: GivenEntities = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="PAGE.html", help="Also write a page with the confusions, curves and worst errors."),
+    ] = None,
 ) -> None:
     """Score a model on labelled documents, overall and per type."""
     from ontoloom.cli.terminal import printable, running
@@ -23,8 +28,16 @@ def evaluate(
 
     with running() as terminal:
         scores = evaluate(
-            *data, model=model, kg=kg, given_entities=given_entities, on_error=terminal.on_error, watch=terminal.watch
+            *data,
+            model=model,
+            kg=kg,
+            given_entities=given_entities,
+            report=report,
+            on_error=terminal.on_error,
+            watch=terminal.watch,
         )
+        if report:
+            terminal.say(f"Wrote {report}.")
         if as_json:
             print(json.dumps(scores.to_dict(), indent=1))
             return

@@ -37,6 +37,7 @@ class EdgeComparison:
 
     def __init__(self, labelled: Sequence[Document], predicted: Iterable[Document], symmetric: Collection[str]) -> None:
         self.ledger = Ledger()
+        self.symmetric = symmetric
         self.stated: list[frozenset[Triple]] = []
         self.claimed: list[list[tuple[Triple, float]]] = []
         self._exact = 0
