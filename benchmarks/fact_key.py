@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ontoloom import Document, KnowledgeGraph
-from ontoloom.core.document import Entity, Span, Triple
+from ontoloom.core.document import Entity, Triple
+from ontoloom.core.excerpts import overlap
 from ontoloom.core.names import name_key
 from ontoloom.graph.records import Fact
 
@@ -22,10 +23,6 @@ def is_same(one: str, other: str) -> bool:
         return one == other
     short, long = sorted((name.removeprefix("name:").split() for name in (one, other)), key=len)
     return set(short) <= set(long) or "".join(short) == "".join(word[0] for word in long)
-
-
-def overlap(one: Span, other: Span) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
 
 
 class FactKey:

@@ -9,7 +9,9 @@ from ontoloom.cli.options import KnowledgeFiles, Settings, settings_of
 def train(
     data: Annotated[
         list[Path],
-        typer.Argument(metavar="DATA...", readable=False, help="Files or folders: labelled, or with --kg, raw text."),
+        typer.Argument(
+            metavar="DATA...", readable=False, help="Labelled files, a reviewed graph, or raw text for --kg."
+        ),
     ],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write the model to.")],
     dev: Annotated[
@@ -31,7 +33,7 @@ def train(
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
     settings: Settings = None,
 ) -> None:
-    """Train a model on labelled documents, or on raw text and your facts. Run it again to resume."""
+    """Train a model on labelled documents, on a review, or on raw text and your facts. Run it again to resume."""
     from ontoloom.cli.terminal import running
     from ontoloom.jobs.train import train
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from ontoloom.core.document import Complete, Document, Entity, Negatives, Record, Relation, Span
+from ontoloom.core.excerpts import is_within, overlap
 from ontoloom.core.names import name_key
 from ontoloom.core.sentences import sentence_spans
 
@@ -47,14 +48,6 @@ def mention_of(entity: Entity, index: int | None) -> Mention:
         if entity.mentions
         else Mention(entity.type, None, entity.name)
     )
-
-
-def is_within(span: Span | None, outer: Span) -> bool:
-    return span is not None and outer[0] <= span[0] and span[1] <= outer[1]
-
-
-def overlap(one: Span | None, other: Span | None) -> bool:
-    return one is not None and other is not None and one[0] < other[1] and other[0] < one[1]
 
 
 class Marked:
@@ -181,11 +174,11 @@ class Marked:
         return self._assembled(list(self._owners), self.links)
 
     def decided(self) -> Document:
-        """With just the labels that the user has confirmed or denied."""
+        """With just the relations that the user has confirmed or denied, and the entities that they have touched."""
         links = {link: relation for link, relation in self.links.items() if relation.accepted}
         # A denied relation needs its two ends to point at.
-        ends = {end for link in self._denied for end in link[::2]}
-        mentions = [own for own in self._owners if own in self._right or own in ends]
+        named = {self._owners.get(own) for own in (*self._right, *(end for link in self._denied for end in link[::2]))}
+        mentions = [own for own, owner in self._owners.items() if owner in named]
         return replace(self._assembled(mentions, links), complete=Complete())
 
     def _assembled(self, mentions: Sequence[Mention], links: dict[_Link, Relation]) -> Document:

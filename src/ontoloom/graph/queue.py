@@ -10,12 +10,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from ontoloom.core.document import Document, Span
+from ontoloom.core.excerpts import is_within, overlap
 from ontoloom.core.names import UNSPACED
 from ontoloom.core.sentences import sentence_spans
 from ontoloom.graph import lookups
 from ontoloom.graph.database import uid_of
 from ontoloom.graph.decisions import marks_of
-from ontoloom.graph.marks import Finished, is_within, overlap
+from ontoloom.graph.marks import Finished
 from ontoloom.graph.records import Fact, Sentence
 from ontoloom.graph.writing import decode_line
 

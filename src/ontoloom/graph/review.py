@@ -9,10 +9,11 @@ from typing import Literal
 
 from ontoloom.core.document import Span
 from ontoloom.core.errors import UsageError
+from ontoloom.core.excerpts import is_within
 from ontoloom.graph import lookups, queue
 from ontoloom.graph.database import LISTED, as_json, explaining, listed, number_of
 from ontoloom.graph.decisions import Move, marks_of
-from ontoloom.graph.marks import Finished, Mark, Marked, Mention, MentionMark, RelationMark, is_within
+from ontoloom.graph.marks import Finished, Mark, Marked, Mention, MentionMark, RelationMark
 from ontoloom.graph.records import Decision, Estimate, Fact, Node, Sentence
 from ontoloom.graph.writing import Writer, transaction
 
@@ -50,7 +51,7 @@ class Review:
             if not rows:
                 raise UsageError(f"The graph has no fact {one.name!r} {relation} {other.name!r}, or no longer has it.")
             kind = _type_name(to) if verdict == "retype" else relation
-            symmetric, marks = self._is_symmetric(kind), defaultdict[int, list[Mark]](list)
+            symmetric, marks = self._is_symmetric(kind, relation), defaultdict[int, list[Mark]](list)
             for digest, *ends in rows[:1] if verdict == "accept" else rows:
                 first, second = _mention(*ends[:4]), _mention(*ends[4:])
                 if verdict != "accept":
@@ -180,8 +181,10 @@ class Review:
                 raise UsageError(f"[{start}, {end}] holds no words of the text's {len(document.text)} characters.")
         return digest, document.text, Marked(document, marks_of(self._database, [digest])[digest])
 
-    def _is_symmetric(self, relation: str) -> bool:
-        return bool(self._database.execute(_SYMMETRIC, (relation,)).fetchone()[0])
+    def _is_symmetric(self, *relations: str) -> bool:
+        """Of the first that the graph has. The order of a symmetric fact's ends gives a new relation no direction."""
+        answers = (self._database.execute(_SYMMETRIC, (relation,)).fetchone()[0] for relation in relations)
+        return bool(next((answer for answer in answers if answer is not None), False))
 
     def _save(
         self,

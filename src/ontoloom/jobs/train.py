@@ -9,8 +9,10 @@ from ontoloom.core.document import Document
 from ontoloom.core.errors import OntoloomError, UsageError
 from ontoloom.core.files import PathLike
 from ontoloom.formats.reading import OnError, Source
+from ontoloom.graph.store import Graph
 from ontoloom.jobs.labelled import DataSets
 from ontoloom.jobs.raw import read_with_graph
+from ontoloom.jobs.reviewed import is_reviewed_graph, read_reviewed
 from ontoloom.knowledge.graph import Knowledge, opened
 from ontoloom.models.model import Model, load
 from ontoloom.training.data import FACT_METHODS, split_dev, with_edges, with_entities
@@ -22,7 +24,7 @@ _ENOUGH_FOR_DEV = 100
 
 
 def train(
-    *data: Source,
+    *data: Source | Graph,
     output: PathLike,
     dev: Source | None = None,
     kg: Knowledge = None,
@@ -37,6 +39,7 @@ def train(
 ) -> Model:
     """Train a model, save it in the folder `output`, and return it. A killed run resumes when called again.
 
+    A graph among `data` teaches the decisions of its review.
     `method` is `joint`, or `types` if the data has `relation_types` and no relations.
     `start` is a model to learn on from: for `joint`, `general`, unless an encoder or its layers are chosen.
     `kg` is a knowledge graph, or its files. Its facts label the documents that have no labels; if there are none
@@ -52,16 +55,20 @@ def train(
 
     graph, folder = opened(kg), Path(output).resolve()
     skip = [*skip, *(graph.paths if graph else ()), folder, f"{folder}.partial"]
-    if graph and isinstance(parsed, LearningSettings):
-        data_sets, matched = read_with_graph(data, graph, parsed.minutes, seed, on_error, skip)
+    reviews: list[Any] = [source for source in data if is_reviewed_graph(source)]
+    sources: list[Any] = [source for source in data if not is_reviewed_graph(source)]
+    if len(reviews) > 1 or (reviews and method not in (None, "joint")):
+        raise UsageError("Only joint learns from a review, and from one graph at a time. Leave out the rest.")
+    if graph and isinstance(parsed, LearningSettings) and sources:
+        data_sets, matched = read_with_graph(sources, graph, parsed.minutes, seed, on_error, skip)
     else:
-        data_sets, matched = DataSets.read(data, on_error, skip), None
-    method = method or ("types" if data_sets.has_only_relation_types() else "joint")
+        data_sets, matched = DataSets([]) if reviews and not sources else DataSets.read(sources, on_error, skip), None
+    method = method or ("types" if not reviews and data_sets.has_only_relation_types() else "joint")
     parsed = parse_settings(method, settings or {})
     documents, held_out = _usable(data_sets, method, "training") if len(data_sets) else [], []
     if dev is not None:
         held_out = _usable(DataSets.read([dev], on_error), method, "dev")
-    elif not matched or len(documents) >= _ENOUGH_FOR_DEV:
+    elif not (matched or reviews) or len(documents) >= _ENOUGH_FOR_DEV:
         documents, held_out = split_dev(documents, seed)
     if graph and not matched and method not in FACT_METHODS:
         raise UsageError(
@@ -71,15 +78,26 @@ def train(
         # What the starter knows of names and relations carries over to other types, and it has half the layers.
         start = "general"
 
-    if documents:
+    parent = load(start) if reviews and start else None
+    reviewed = read_reviewed(reviews[0], parent if parent and parent.scores_facts else None, seed) if reviews else None
+    if reviewed:
+        documents = with_entities([*documents, *reviewed.train], len(documents) + len(reviewed.train), "training")
+        held_out += reviewed.held_out
+    keeps_types = bool(reviewed and reviewed.keeps_types)
+    # Rehearsed answers are no labels to check.
+    if documents and not keeps_types:
         check_data(documents, held_out, method)
 
     # PyTorch takes seconds to import, so it waits until the data has been found sound.
     from ontoloom.training.methods import train_model
     from ontoloom.training.run import Run
 
-    train_model(Run(documents, held_out, folder, encoder, start, seed, on_step, graph), method, parsed, matched)
-    return load(Path(output))
+    run = Run(documents, held_out, folder, encoder, start, seed, on_step, graph, keeps_types=keeps_types)
+    train_model(run, method, parsed, matched)
+    model = load(Path(output))
+    if reviewed:
+        reviewed.report(parent, model)
+    return model
 
 
 def _usable(data: DataSets, method: str, role: str) -> list[Document]:

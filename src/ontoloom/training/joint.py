@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from ontoloom.methods.common.network import FloatGraph
+from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.examples import Example, collate, make_examples
 from ontoloom.methods.joint.network import JointNetwork, label_axes
 from ontoloom.methods.joint.reading import GRAPHS
-from ontoloom.methods.joint.survey import survey
+from ontoloom.methods.joint.survey import extended, survey
 from ontoloom.models.folder import Manifest, graph_file
 from ontoloom.models.model import Model
 from ontoloom.training import saving
@@ -47,6 +48,9 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
     tokenizer = encoder.vocabulary.tokenizer
     tokenised = {document.text: tokenizer(document.text) for document in run.train}
     config = survey(run.train, [tokenised[document.text] for document in run.train], encoder.max_window)
+    pace = Pace(14, 400, encoder.scaled_rate(2e-4))
+    if run.keeps_types and start.parent and isinstance(known := start.parent[1].config, JointConfig):
+        config, pace = extended(known, config), Pace(6, 800, encoder.scaled_rate(5e-5))
     config = replace(
         config,
         window=min(settings.window or config.window, encoder.max_window),
@@ -82,7 +86,7 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
         collate=lambda rows, random: collate([variants.draw(row, random) for row in rows], features, random),
         dev_score=lambda: dev.best_score(model)[0],
     )
-    return JointRun(model, network, examples, task, Pace(14, 400, encoder.scaled_rate(2e-4)), dev)
+    return JointRun(model, network, examples, task, pace, dev)
 
 
 def train_joint(run: Run, settings: JointSettings) -> None:
@@ -98,7 +102,8 @@ def train_joint(run: Run, settings: JointSettings) -> None:
     model, network = joint.model, joint.network
     if all(document.pairs for document in run.train):
         model = with_memory(model, joint.examples, joint.dev)
-    model = joint.dev.calibrated(model, settings.recall_weight)
+    if not run.keeps_types:
+        model = joint.dev.calibrated(model, settings.recall_weight)
     saving.write_parts(run.draft, model, network)
     drop_masking(network.spans.encoder)
     examples = network.example_inputs()

@@ -16,7 +16,7 @@ from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
 from ontoloom.knowledge.graph import KnowledgeGraph
 from ontoloom.metrics.noise import Noise
-from ontoloom.models.folder import Manifest
+from ontoloom.models.folder import Manifest, locate, read_manifest
 from ontoloom.runtime.languages import languages_of
 from ontoloom.training import saving
 from ontoloom.training.estimates import Teaching
@@ -37,6 +37,8 @@ class Run:
     """A graph for the network to consult."""
     teaching: Teaching | None = None
     """If a graph labelled some of the documents."""
+    keeps_types: bool = False
+    """Whether it only corrects the model that it starts from, and so keeps its types, limits and thresholds."""
 
     @property
     def work(self) -> Path:
@@ -74,10 +76,17 @@ class Run:
             training |= {"labelled_by": self.teaching.graph, "relations": self.teaching.report(self.dev, predicted)}
         # Against a graph's facts, a right prediction that the graph lacks would count as an error.
         is_judged = not (self.teaching and self.teaching.is_dev)
+        noise = Noise.measure(self.dev, predicted, manifest.config.symmetric) if is_judged else None
+        languages = languages_of(document.text for document in self.train)
+        if self.keeps_types and self.start:
+            # Decisions are on the cases in doubt, so they show nothing of how often a model errs.
+            parent = read_manifest(locate(self.start))
+            noise, languages = parent.noise, tuple(dict.fromkeys((*parent.languages, *languages)))
+            manifest = replace(manifest, aliases=parent.aliases)
         manifest = replace(
             manifest,
-            languages=languages_of(document.text for document in self.train),
-            noise=Noise.measure(self.dev, predicted, manifest.config.symmetric) if is_judged else None,
+            languages=languages,
+            noise=noise,
             training=training,
         )
         saving.describe(self.draft, self.output.name, manifest)

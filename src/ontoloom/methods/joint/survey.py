@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from ontoloom.core.document import Document
 from ontoloom.core.names import name_key, people
@@ -31,6 +32,13 @@ def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_windo
         short_forms=_short_forms(documents, facts["entity_types"]),
         glossed=_glossed(documents),
     )
+
+
+def extended(known: JointConfig, found: JointConfig) -> JointConfig:
+    """A model's own configuration, with the types that some further data has."""
+    fields = ("entity_types", "relations", "symmetric", "triples", "short_forms")
+    joined = {field: tuple(sorted({*getattr(known, field), *getattr(found, field)})) for field in fields}
+    return replace(known, **joined, width=max(known.width, found.width))
 
 
 def _glossed(documents: Sequence[Document]) -> tuple[str, ...]:
