@@ -1,9 +1,10 @@
 """Streams documents through a method's windows, on all cores, in bounded memory and in order."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
@@ -57,7 +58,7 @@ class _Group(Generic[T]):
 
     passages: list[tuple[_Job[T], Passage[Any]]] = field(default_factory=list)
     finished: list[_Job[T]] = field(default_factory=list)
-    batches: list[tuple[list[int], Future[list[T]]]] = field(default_factory=list)
+    batches: list[tuple[list[int], Callable[[], list[T]]]] = field(default_factory=list)
     tokens: int = 0
 
 
@@ -76,7 +77,9 @@ def run(
         for group in _groups(extractor, documents, tokenizer, languages, group_tokens):
             sizes = [passage.window.size for _, passage in group.passages]
             for batch in same_length_batches(sizes, extractor.batch_tokens):
-                group.batches.append((batch, pool.submit(extractor.read, [group.passages[i][1] for i in batch])))
+                read = partial(extractor.read, [group.passages[i][1] for i in batch])
+                # With one worker or one window, a thread would only add the time that it takes to start.
+                group.batches.append((batch, pool.submit(read).result if workers > 1 and len(sizes) > 1 else read))
             running.append(group)
             # The workers start on this group while the last one is handed out and the next is tokenised.
             if len(running) > 1:
@@ -115,7 +118,7 @@ def _groups(
 
 
 def _collect(extractor: Extractor[T], group: _Group[T]) -> Iterator[Document]:
-    findings = {i: found for batch, task in group.batches for i, found in zip(batch, task.result(), strict=True)}
+    findings = {i: found for batch, result in group.batches for i, found in zip(batch, result(), strict=True)}
     for index, (job, _) in enumerate(group.passages):
         job.findings.append(findings[index])
     for job in group.finished:

@@ -99,14 +99,14 @@ def entities(asked: Annotated[EntityChoice, Query()], request: Request) -> Respo
         return asked.page(list(graph.entities(**asked.options())))
 
 
-@router.get("/entities/{entity}", responses=answers(Node))
+@router.get("/entities/{entity:path}", responses=answers(Node))
 def entity(entity: str, request: Request) -> Response:
     """The one entity with this uid, this name, or this knowledge graph's id."""
     with served(request).graph() as graph, graph.reading():
         return as_response(graph.entity(entity))
 
 
-@router.get("/entities/{entity}/facts", responses=answers(FactPage))
+@router.get("/neighbours/{entity:path}", responses=answers(FactPage))
 def neighbourhood(entity: str, asked: Annotated[NeighbourChoice, Query()], request: Request) -> Response:
     """The facts that have the entity at either end, the best supported first."""
     with served(request).graph() as graph:

@@ -1,15 +1,18 @@
 """Shares one model among requests, so that long texts do not hold up short ones."""
 
-import dataclasses
 import logging
+import threading
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import chain, islice
+from typing import Any
 
 from ontoloom.core.document import Document
 from ontoloom.core.schema import Schema
 from ontoloom.jobs.schema import find_schema
 from ontoloom.models.model import Model
+from ontoloom.runtime.pipeline import Extractor
 from ontoloom.web.batching import THREAD_NAME, Batcher
 from ontoloom.web.limits import Limits
 from ontoloom.web.served import Served
@@ -21,6 +24,26 @@ _LONG_THREADS = 2
 _TALKATIVE = ("ontoloom.models.model", "ontoloom.jobs.extract")
 
 
+@dataclass(frozen=True, repr=False)
+class _Prepared(Model):
+    """For one set of options. Preparing for them takes half as long as a sentence, so each thread does it once."""
+
+    _threads: threading.local = field(default_factory=threading.local)
+
+    @classmethod
+    def of(cls, model: Model, workers: int) -> "_Prepared":
+        return cls(model.name, model.manifest, model.vocabulary, model.graphs, workers, model.folder)
+
+    @cached_property
+    def schema(self) -> Schema:
+        return super().schema
+
+    def extractor(self, *arguments: Any, **options: Any) -> Extractor[Any]:
+        if not hasattr(self._threads, "extractor"):
+            self._threads.extractor = super().extractor(*arguments, **options)
+        return self._threads.extractor
+
+
 class Reader:
     def __init__(self, served: Served, limits: Limits) -> None:
         self._served, self._short_size = served, limits.short_characters
@@ -30,9 +53,9 @@ class Reader:
         for name in _TALKATIVE:
             logging.getLogger(name).addFilter(_is_not_about_a_request)
         # Each of these threads has a core, so handing a few windows on to further threads would only cost time.
-        on_one_core = partial(self._read, dataclasses.replace(model, workers=1))
+        on_one_core, on_all = (partial(self._read, _Prepared.of(model, cores)) for cores in (1, model.workers))
         self._short = Batcher(on_one_core, threads=model.workers, batch=self._short_size, capacity=capacity)
-        self._long = Batcher(partial(self._read, model), threads=_LONG_THREADS, batch=0, capacity=capacity)
+        self._long = Batcher(on_all, threads=_LONG_THREADS, batch=0, capacity=capacity)
         self._schemas = Batcher(self._find_schemas, threads=1, batch=0, capacity=capacity)
 
     @property
