@@ -10,6 +10,10 @@ const BOX_HEIGHT = 26;
 const PAIR_GAP = 5;
 const TREE_GAP = 12;
 const ARROW_LENGTH = 9;
+const MAX_LABEL_LINES = 3;
+// The least weight that gets the full width, so that facts from one document each look thin.
+const THICKEST_WEIGHT = 8;
+const SIGNS = { right: "→", left: "←", both: "↔" };
 const ruler = document.createElement("canvas").getContext("2d");
 
 // An arrow has `left` and `right` ({key, name, type, href}), `label`, `detail`, `weight`, `current`,
@@ -33,92 +37,101 @@ export function drawing(arrows, description) {
 function forest(trees, width, description) {
   const arrows = trees.flat(2);
   const size = width < 480 ? 11.5 : 13;
-  const widest = (side) => Math.max(...arrows.map((arrow) => textWidth(arrow[side].name, size, 600))) + 18;
+  const widest = (side) => Math.max(...arrows.map((arrow) => textWidth(arrow[side].name, size, 600))) + 16;
   const [leftWidth, rightWidth] = ["left", "right"].map((side) => Math.min(widest(side), width * 0.27));
-  const bend = Math.max(14, (width - 300) * 0.17);
-  const layout = {
-    size,
-    bend,
-    from: leftWidth + 1,
-    to: width - rightWidth - 1,
-    most: Math.max(...arrows.map(({ weight }) => weight)),
-  };
-  const lines = [];
-  const boxes = [];
+  const [from, to] = [leftWidth + 1, width - rightWidth - 1];
+  const bend = Math.max(10, (width - 300) * 0.15);
+  const flat = [from + ARROW_LENGTH + bend, to - ARROW_LENGTH - bend * 0.7];
+  const layout = { size, from, to, flat, most: Math.max(THICKEST_WEIGHT, ...arrows.map(({ weight }) => weight)) };
+  const parts = [];
   let y = 2;
   for (const tree of trees) {
-    const height = tree.flat().length * ROW_HEIGHT + (tree.length - 1) * PAIR_GAP;
-    const leftY = y + height / 2;
-    for (const pair of tree) {
-      const rightY = y + (pair.length * ROW_HEIGHT) / 2;
-      lines.push(pair.map((arrow, at) => arrowOf(arrow, leftY, y + (at + 0.5) * ROW_HEIGHT, rightY, layout)));
-      boxes.push(boxOf(pair[0].right, layout.to, rightY, rightWidth, pair.length, size));
-      y += pair.length * ROW_HEIGHT + PAIR_GAP;
+    const pairs = tree.map((pair) => {
+      const rows = pair.map((arrow) => {
+        const lines = labelLines(arrow, flat[1] - flat[0] - 10, size);
+        const height = ROW_HEIGHT + (lines.length - 1) * (size + 1);
+        y += height;
+        return { arrow, lines, height, y: y - height / 2 };
+      });
+      y += PAIR_GAP;
+      return rows;
+    });
+    const left = placed(pairs.flat(), bend);
+    for (const rows of pairs) {
+      const right = placed(rows, bend);
+      parts.push(rows.map((row) => arrowOf(row, left.meet(row.y), right.meet(row.y), layout)));
+      parts.push(boxOf(rows[0].arrow.right, to, rightWidth, right, size));
     }
-    boxes.push(boxOf(tree[0][0].left, 1, leftY, leftWidth, tree.flat().length, size));
+    parts.push(boxOf(tree[0][0].left, 1, leftWidth, left, size));
     y += TREE_GAP;
   }
-  const height = y - TREE_GAP;
+  const height = Math.ceil(y - TREE_GAP);
   const properties = { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FONT, "font-size": size };
-  return svg("svg", { ...properties, role: "group", "aria-label": description }, lines, boxes);
+  return svg("svg", { ...properties, role: "group", "aria-label": description }, parts);
 }
 
-// A box grows with its arrows, and each meets it at a height of its own, so that every arrowhead can be seen.
-const SPREAD = 0.42;
+// A box grows with its rows. Each arrow meets it at a height of its own, and none has to climb steeply to get there.
+function placed(rows, bend) {
+  const reach = rows.at(-1).y - rows[0].y;
+  const middle = rows[0].y + reach / 2;
+  const spread = Math.max(0.45, 1 - (3 * bend) / reach);
+  return { middle, height: BOX_HEIGHT + reach * spread, meet: (y) => middle + (y - middle) * spread };
+}
 
-function arrowOf(arrow, leftY, y, rightY, { size, bend, from, to, most }) {
+function labelLines({ label, detail }, room, size) {
+  const besideDetail = room - (detail ? textWidth(` ${detail}`, size) : 0);
+  const lines = wrapped(label, room, size, 400, MAX_LABEL_LINES);
+  if (textWidth(lines.at(-1), size) <= besideDetail) return lines;
+  return wrapped(label, besideDetail, size, 400, MAX_LABEL_LINES);
+}
+
+function arrowOf({ arrow, lines, height, y }, startY, endY, { size, from, to, flat, most }) {
   const hue = hueOf((arrow.points === "left" ? arrow.right : arrow.left).type);
-  const colour = `hsl(${hue}, 58%, ${arrow.current ? 36 : 62}%)`;
+  const colour = `hsl(${hue}, 52%, ${arrow.current ? 32 : 60}%)`;
   const stroke = 1.2 + 4.8 * Math.sqrt(arrow.weight / most);
-  const [startY, endY] = [leftY, rightY].map((middle) => middle + (y - middle) * SPREAD);
   const start = from + (arrow.points === "right" ? 0 : ARROW_LENGTH);
   const end = to - (arrow.points === "left" ? 0 : ARROW_LENGTH);
-  const [flatStart, flatEnd] = [from + ARROW_LENGTH + bend, to - ARROW_LENGTH - bend * 0.7];
   const curve = (x1, y1, x2, y2) => `C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
-  const d = `M${start} ${startY}${curve(start, startY, flatStart, y)}H${flatEnd}${curve(flatEnd, y, end, endY)}`;
+  const d = `M${start} ${startY}${curve(start, startY, flat[0], y)}H${flat[1]}${curve(flat[1], y, end, endY)}`;
   const wing = 3.4 + stroke / 3;
   const tip = (x, base, at) => svg("path", { d: `M${x} ${at}L${base} ${at - wing}V${at + wing}Z`, fill: colour });
   const detail = arrow.detail ? ` ${arrow.detail}` : "";
-  const label = shortened(arrow.label, flatEnd - flatStart - 8 - textWidth(detail, size), size);
-  const pill = textWidth(label + detail, size) + 16;
-  const middle = (flatStart + flatEnd) / 2;
+  const pill = Math.max(...lines.with(-1, lines.at(-1) + detail).map((line) => textWidth(line, size))) + 14;
+  const middle = (flat[0] + flat[1]) / 2;
+  const label = lines.with(-1, [lines.at(-1), svg("tspan", { "fill-opacity": 0.7 }, detail)]);
   return svg(
     arrow.href ? "a" : "g",
     { class: "arrow", href: arrow.href, onclick: arrow.onclick, "aria-current": arrow.current && "true" },
     svg("title", null, `${arrow.left.name} ${SIGNS[arrow.points]} ${arrow.right.name}: ${arrow.label}`),
-    svg("rect", { x: from, y: y - ROW_HEIGHT / 2, width: to - from, height: ROW_HEIGHT, fill: "none", "pointer-events": "all" }),
+    svg("rect", { x: from, y: y - height / 2, width: to - from, height, fill: "none", "pointer-events": "all" }),
     svg("path", { class: "line", d, fill: "none", stroke: colour, "stroke-width": stroke.toFixed(1) }),
     arrow.points !== "left" && tip(to, end, endY),
     arrow.points !== "right" && tip(from, start, startY),
     svg("rect", {
-      class: "pill", x: middle - pill / 2, y: y - 10.5, width: pill, height: 21, rx: 10.5,
+      class: "pill", x: middle - pill / 2, y: y - height / 2 + 3, width: pill, height: height - 6, rx: 10.5,
       fill: arrow.current ? colour : "#fff", stroke: colour,
     }),
-    svg(
-      "text",
-      { x: middle, y: y + size * 0.35, "text-anchor": "middle", fill: arrow.current ? "#fff" : INK },
-      label,
-      svg("tspan", { "fill-opacity": 0.7 }, detail),
-    ),
+    centred(label, middle, y, size, { fill: arrow.current ? "#fff" : INK }),
   );
 }
 
-const SIGNS = { right: "→", left: "←", both: "↔" };
-
-function boxOf({ name, type, href }, x, y, width, rows, size) {
+function boxOf({ name, type, href }, x, width, { middle, height }, size) {
   const hue = hueOf(type);
-  const height = BOX_HEIGHT + (rows - 1) * (ROW_HEIGHT + PAIR_GAP) * SPREAD;
-  const lines = wrapped(name, width - 10, size, Math.floor(height / (size + 3)));
+  // A long name is set smaller before it is cut.
+  const linesAt = (own) => wrapped(name, width - 6, own, 600, Math.floor(height / (own + 2)));
+  const fitting = [size, size - 1, size - 2].find((own) => !linesAt(own).some((line) => line.endsWith("…"))) ?? size - 2;
   return svg(
     href ? "a" : "g",
     { class: "box", href },
     svg("title", null, name === type ? name : `${name} (${type})`),
-    svg("rect", { x, y: y - height / 2, width, height, rx: 7, fill: `hsl(${hue}, 82%, 90%)`, stroke: `hsl(${hue}, 55%, 66%)` }),
-    lines.map((line, at) => {
-      const baseline = y + size * 0.35 + (at - (lines.length - 1) / 2) * (size + 2);
-      return svg("text", { x: x + width / 2, y: baseline, "text-anchor": "middle", "font-weight": 600, fill: INK }, line);
-    }),
+    svg("rect", { x, y: middle - height / 2, width, height, rx: 7, fill: `hsl(${hue}, 82%, 90%)`, stroke: `hsl(${hue}, 55%, 66%)` }),
+    centred(linesAt(fitting), x + width / 2, middle, fitting, { "font-weight": 600, "font-size": fitting, fill: INK }),
   );
+}
+
+function centred(lines, x, y, size, properties) {
+  const baseline = (at) => y + size * 0.35 + (at - (lines.length - 1) / 2) * (size + 1);
+  return lines.map((line, at) => svg("text", { x, y: baseline(at), "text-anchor": "middle", ...properties }, line));
 }
 
 function textWidth(text, size, weight = 400) {
@@ -126,15 +139,15 @@ function textWidth(text, size, weight = 400) {
   return ruler.measureText(text).width;
 }
 
-// Breaks between words, and between the parts of a name such as "GeneOrGeneProduct".
-function wrapped(text, room, size, most) {
+// Breaks between words, Chinese characters, and the parts of a name such as "GeneOrGeneProduct".
+function wrapped(text, room, size, weight, most) {
   const lines = [""];
-  for (const word of text.split(/(?<=[ _-])|(?<=\p{Ll})(?=\p{Lu})/u)) {
-    const isFull = lines.at(-1) && textWidth((lines.at(-1) + word).trim(), size, 600) > room;
+  for (const word of text.split(/(?<=[ _\p{sc=Han}-])|(?<=\p{Ll})(?=\p{Lu})/u)) {
+    const isFull = lines.at(-1) && textWidth((lines.at(-1) + word).trim(), size, weight) > room;
     if (isFull && lines.length < most) lines.push(word);
     else lines[lines.length - 1] += word;
   }
-  return lines.map((line) => shortened(line.trim(), room, size, 600));
+  return lines.map((line) => shortened(line.trim(), room, size, weight));
 }
 
 function shortened(text, room, size, weight) {

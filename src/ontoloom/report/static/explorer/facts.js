@@ -70,6 +70,10 @@ export function factCard(fact, { isOpen = false, actions = extras.factActions } 
   return card;
 }
 
+export function placeOf({ document_uid, head, evidence }) {
+  return extras.documentLink(document_uid, head?.[0] ?? evidence[0]?.start ?? 0);
+}
+
 function quotation(statement, fact) {
   const sentences = statement.evidence.map(({ start, text }, at) => {
     const characters = [...text];
@@ -78,7 +82,7 @@ function quotation(statement, fact) {
     return [at > 0 && " … ", highlighted(characters, [0, characters.length], marks)];
   });
   const pages = [...new Set(statement.evidence.map(({ page }) => page).filter(Boolean))];
-  const href = extras.documentLink(statement.document_uid, statement.head?.[0] ?? statement.evidence[0]?.start);
+  const href = placeOf(statement);
   return h(
     "blockquote",
     null,

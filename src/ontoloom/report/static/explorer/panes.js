@@ -42,9 +42,9 @@ export function schemaPane({ type, current }) {
     picture || note("No relation type to draw."),
     picture && note(
       isDoubtful && "All of these types are doubtful. ",
-      drawn.length < kinds.length && `The ${figure(drawn.length)} most frequent of ${figure(kinds.length)} relation types. `,
-      kinds.length > FIRST_ARROWS && [button(drawsAll ? "Draw fewer" : "Draw all", toggle, { class: "link" }), " "],
       "Choose an arrow for its facts, or a type for its relations. ",
+      drawn.length < kinds.length && `These are the ${figure(drawn.length)} most frequent of ${figure(kinds.length)} relation types. `,
+      kinds.length > FIRST_ARROWS && [button(drawsAll ? "Draw fewer" : "Draw all", toggle, { class: "link" }), " "],
       type && h("a", { href: linkTo("schema") }, "Whole schema"),
     ),
   ];

@@ -3,7 +3,7 @@ import { fill, h } from "./dom.js";
 import { currentRoute, goTo, linkTo, refresh } from "./routes.js";
 
 const SEARCH_PAUSE_MS = 120;
-const MESSAGE_MS = 6000;
+const MESSAGE_MS = 3500;
 
 export const main = h("main");
 export const searchBox = h("input", { id: "search", type: "search", placeholder: "Search", "aria-label": "Search", autocomplete: "off" });
@@ -12,7 +12,8 @@ const messageLine = h("div", { id: "message", role: "status" });
 let messageTimer;
 
 // `tabs` are names with the views that they open; the first also stands for every view that has no tab.
-export function startShell(tabs, { searches = true } = {}) {
+// `tools` follow them.
+export function startShell(tabs, tools = searchBox) {
   let pause;
   searchBox.addEventListener("input", () => {
     clearTimeout(pause);
@@ -22,7 +23,7 @@ export function startShell(tabs, { searches = true } = {}) {
   });
   fill(tabBar, tabs.map(([name, view]) => h("a", { href: linkTo(view) }, name)));
   const heading = h("h1", null, h("a", { href: "#" }, document.body.dataset.title));
-  document.body.append(h("header", null, heading, tabBar, searches && searchBox), main, messageLine);
+  document.body.append(h("header", null, heading, tabBar, tools), main, messageLine);
   addEventListener("hashchange", refresh);
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();

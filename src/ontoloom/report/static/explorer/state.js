@@ -30,6 +30,11 @@ export async function loadOverview() {
   state.isStale = false;
 }
 
+// Reviewing needs only the types' names, and must not wait for a large graph to be counted after each decision.
+export async function loadNames() {
+  if (!state.overview) await loadOverview();
+}
+
 export function hasTickedEnds({ head, tail }) {
   return !state.untickedTypes.has(head) && !state.untickedTypes.has(tail);
 }
