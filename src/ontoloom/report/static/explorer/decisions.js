@@ -49,7 +49,11 @@ export async function pickEntityType(words) {
 export async function pickRelation(head, tail) {
   const { kinds } = state.overview;
   const fitting = kinds.filter((kind) => kind.head === head.type && kind.tail === tail.type);
-  const names = [...fitting.map(({ relation }) => relation), ...namedRelations, ...kinds.map(({ relation }) => relation)];
+  const names = [
+    ...fitting.map(({ relation }) => relation),
+    ...namedRelations,
+    ...kinds.map(({ relation }) => relation),
+  ];
   const relation = await pickName(`From “${head.name}” to “${tail.name}”`, names);
   if (relation) namedRelations.add(relation);
   return relation;

@@ -16,7 +16,8 @@ export async function documentView({ uid, at = 0, name }) {
   const [reading, progress] = await Promise.all([fetchReading(uid), progressPane(), loadNames()]);
   const { sentences, mentions } = reading;
   const title = h("bdi", null, reading.id ?? "unnamed text");
-  const desk = (content, links) => h("div", { class: "desk" }, h("section", { class: "sheet" }, content), h("aside", null, links, progress));
+  const desk = (content, links) =>
+    h("div", { class: "desk" }, h("section", { class: "sheet" }, content), h("aside", null, links, progress));
   if (!sentences.length) return () => present(desk([paneHead(title), note("This text is empty.")]));
 
   if (visit.address !== location.hash) {
@@ -25,12 +26,16 @@ export async function documentView({ uid, at = 0, name }) {
     visit = { address: location.hash, cursor: { selection: mention?.span ?? [start, start + 1] } };
   }
   const { cursor } = visit;
-  const current = Math.max(sentences.findLastIndex(([start]) => start <= cursor.selection[0]), 0);
+  const current = Math.max(
+    sentences.findLastIndex(([start]) => start <= cursor.selection[0]),
+    0,
+  );
   const first = current - (current % SENTENCES_PER_PAGE);
   const shown = sentences.slice(first, first + SENTENCES_PER_PAGE);
-  const turnTo = (key, label, [start] = []) => (
-    keyButton(key, label, () => goTo(linkTo("document", { uid, at: start }), { replace: true }), { disabled: start === undefined })
-  );
+  const turnTo = (key, label, [start] = []) =>
+    keyButton(key, label, () => goTo(linkTo("document", { uid, at: start }), { replace: true }), {
+      disabled: start === undefined,
+    });
   const pager = shown.length < sentences.length && [
     h("small", null, `Sentences ${figure(first + 1)}–${figure(first + shown.length)} of ${figure(sentences.length)}`),
     turnTo("[", "Earlier", sentences[first - SENTENCES_PER_PAGE]),
@@ -43,7 +48,19 @@ export async function documentView({ uid, at = 0, name }) {
   };
   const own = labeller(reading, { shown, cursor, onFinish });
   return () => {
-    present(desk([paneHead(title, pager, keyButton("b", "Back", () => history.back())), own.element], own.links));
+    present(
+      desk(
+        [
+          paneHead(
+            title,
+            pager,
+            keyButton("b", "Back", () => history.back()),
+          ),
+          own.element,
+        ],
+        own.links,
+      ),
+    );
     own.start();
   };
 }

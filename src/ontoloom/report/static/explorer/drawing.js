@@ -10,7 +10,8 @@ const BOX_HEIGHT = 26;
 const PAIR_GAP = 5;
 const TREE_GAP = 12;
 const ARROW_LENGTH = 9;
-const MAX_LABEL_LINES = 3;
+const MAX_LABEL_LINES = 4;
+const MAX_NAME_DEPTH = 150;
 // The least weight that gets the full width, so that facts from one document each look thin.
 const THICKEST_WEIGHT = 8;
 const SIGNS = { right: "→", left: "←", both: "↔" };
@@ -108,8 +109,14 @@ function arrowOf({ arrow, lines, height, y }, startY, endY, { size, from, to, fl
     arrow.points !== "left" && tip(to, end, endY),
     arrow.points !== "right" && tip(from, start, startY),
     svg("rect", {
-      class: "pill", x: middle - pill / 2, y: y - height / 2 + 3, width: pill, height: height - 6, rx: 10.5,
-      fill: arrow.current ? colour : "#fff", stroke: colour,
+      class: "pill",
+      x: middle - pill / 2,
+      y: y - height / 2 + 3,
+      width: pill,
+      height: height - 6,
+      rx: 10.5,
+      fill: arrow.current ? colour : "#fff",
+      stroke: colour,
     }),
     centred(label, middle, y, size, { fill: arrow.current ? "#fff" : INK }),
   );
@@ -118,14 +125,25 @@ function arrowOf({ arrow, lines, height, y }, startY, endY, { size, from, to, fl
 function boxOf({ name, type, href }, x, width, { middle, height }, size) {
   const hue = hueOf(type);
   // A long name is set smaller before it is cut.
-  const linesAt = (own) => wrapped(name, width - 6, own, 600, Math.floor(height / (own + 2)));
-  const fitting = [size, size - 1, size - 2].find((own) => !linesAt(own).some((line) => line.endsWith("…"))) ?? size - 2;
+  const linesAt = (own) => wrapped(name, width - 6, own, 600, Math.floor(Math.min(height, MAX_NAME_DEPTH) / (own + 2)));
+  const fitting =
+    [size, size - 1, size - 2].find((own) => !linesAt(own).some((line) => line.endsWith("…"))) ?? size - 2;
+  // In a tall box the name stands near the top, where it is seen without scrolling.
+  const nameY = Math.min(middle, middle - height / 2 + MAX_NAME_DEPTH);
   return svg(
     href ? "a" : "g",
     { class: "box", href },
     svg("title", null, name === type ? name : `${name} (${type})`),
-    svg("rect", { x, y: middle - height / 2, width, height, rx: 7, fill: `hsl(${hue}, 82%, 90%)`, stroke: `hsl(${hue}, 55%, 66%)` }),
-    centred(linesAt(fitting), x + width / 2, middle, fitting, { "font-weight": 600, "font-size": fitting, fill: INK }),
+    svg("rect", {
+      x,
+      y: middle - height / 2,
+      width,
+      height,
+      rx: 7,
+      fill: `hsl(${hue}, 82%, 90%)`,
+      stroke: `hsl(${hue}, 55%, 66%)`,
+    }),
+    centred(linesAt(fitting), x + width / 2, nameY, fitting, { "font-weight": 600, "font-size": fitting, fill: INK }),
   );
 }
 

@@ -7,7 +7,11 @@ import { keyOf } from "./schema.js";
 import { extras, state } from "./state.js";
 
 export const PAGE_SIZE = 30;
-export const STATUSES = { known: "known to your graph", new: "new to your graph", conflicting: "at odds with your graph’s types" };
+export const STATUSES = {
+  known: "known to your graph",
+  new: "new to your graph",
+  conflicting: "at odds with your graph’s types",
+};
 const MORE_STATEMENTS = 20;
 
 export function entityChip({ uid, name, type }) {
@@ -32,7 +36,12 @@ export function factCard(fact, { isOpen = false, actions = extras.factActions } 
         "h3",
         null,
         entityChip(fact.head),
-        h("a", { class: "relation", href: linkTo("kind", kind) }, h("bdi", null, fact.relation), fact.symmetric ? " ↔" : " →"),
+        h(
+          "a",
+          { class: "relation", href: linkTo("kind", kind) },
+          h("bdi", null, fact.relation),
+          fact.symmetric ? " ↔" : " →",
+        ),
         entityChip(fact.tail),
       ),
       h(
@@ -56,12 +65,15 @@ export function factCard(fact, { isOpen = false, actions = extras.factActions } 
     fill(
       quotes,
       statements.slice(0, shown).map((statement) => quotation(statement, fact)),
-      rest > 0 && button(counted(rest, "more statement"), () => quote(statements, statements.length, mayBeMore), { class: "link" }),
-      rest <= 0 && mayBeMore && (
-        state.source.statements
+      rest > 0 &&
+        button(counted(rest, "more statement"), () => quote(statements, statements.length, mayBeMore), {
+          class: "link",
+        }),
+      rest <= 0 &&
+        mayBeMore &&
+        (state.source.statements
           ? button("More statements", fetchMore, { class: "link" })
-          : note(`The report holds the ${statements.length} surest statements, and the graph’s file all.`)
-      ),
+          : note(`The report holds the ${statements.length} surest statements, and the graph’s file all.`)),
     );
   }
 
@@ -101,11 +113,15 @@ function quotation(statement, fact) {
 export function factList(query, first) {
   const cards = new Map();
   const list = h("div", { class: "facts" });
-  const more = button("Show more facts", async () => {
-    // A fact that was decided away no longer takes a place in the source's order.
-    const offset = list.querySelectorAll(".fact:not(.gone)").length;
-    add(await state.source.facts({ ...query, offset }));
-  }, { class: "more" });
+  const more = button(
+    "Show more facts",
+    async () => {
+      // A fact that was decided away no longer takes a place in the source's order.
+      const offset = list.querySelectorAll(".fact:not(.gone)").length;
+      add(await state.source.facts({ ...query, offset }));
+    },
+    { class: "more" },
+  );
 
   function add(page) {
     for (const fact of page.facts.filter((own) => !cards.has(idOf(own)))) {

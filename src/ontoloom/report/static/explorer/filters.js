@@ -21,21 +21,32 @@ export function filterBar() {
     state.minScore = target.valueAsNumber;
     shownScore.value = state.minScore.toFixed(2);
   };
-  const slider = h("input", { id: "score", type: "range", min: 0, max: 1, step: 0.01, value: state.minScore, oninput, onchange: refresh });
+  const slider = h("input", {
+    id: "score",
+    type: "range",
+    min: 0,
+    max: 1,
+    step: 0.01,
+    value: state.minScore,
+    oninput,
+    onchange: refresh,
+  });
   const onchange = ({ target }) => {
     state.status = target.value;
     refresh();
   };
-  const options = Object.entries({ "": "Known and new", ...STATUSES }).map(([value, name]) => (
-    h("option", { value, selected: value === state.status }, name)
-  ));
-  const types = lists.entity_types.map(({ name, count }) => h(
-    "label",
-    { class: "chip", "--hue": hueOf(name) },
-    tick(state.untickedTypes, name, { "aria-label": name }),
-    h("bdi", null, name),
-    h("small", null, figure(count)),
-  ));
+  const options = Object.entries({ "": "Known and new", ...STATUSES }).map(([value, name]) =>
+    h("option", { value, selected: value === state.status }, name),
+  );
+  const types = lists.entity_types.map(({ name, count }) =>
+    h(
+      "label",
+      { class: "chip", "--hue": hueOf(name) },
+      tick(state.untickedTypes, name, { "aria-label": name }),
+      h("bdi", null, name),
+      h("small", null, figure(count)),
+    ),
+  );
   return h(
     "div",
     { class: "filters" },
@@ -52,21 +63,37 @@ export function kindTable() {
   const row = (kind) => {
     const { head, relation, tail } = kind;
     ticks.set(kind, tick(state.untickedKinds, keyOf(kind), { "aria-label": `${head} ${relation} ${tail}` }));
-    const link = h("a", { class: "relation", href: linkTo("kind", { head, relation, tail }) }, h("bdi", null, relation));
-    return h("li", null, ticks.get(kind), h("span", null, chip(head, head), link, chip(tail, tail)), h("small", null, figure(kind.count)));
+    const link = h(
+      "a",
+      { class: "relation", href: linkTo("kind", { head, relation, tail }) },
+      h("bdi", null, relation),
+    );
+    return h(
+      "li",
+      null,
+      ticks.get(kind),
+      h("span", null, chip(head, head), link, chip(tail, tail)),
+      h("small", null, figure(kind.count)),
+    );
   };
-  const section = (title, kinds, explanation) => kinds.length > 0 && h(
-    "details",
-    null,
-    h("summary", null, `${title} (${figure(kinds.length)})`),
-    note(explanation),
-    h("ul", { class: "kinds" }, kinds.map(row)),
-  );
+  const section = (title, kinds, explanation) =>
+    kinds.length > 0 &&
+    h(
+      "details",
+      null,
+      h("summary", null, `${title} (${figure(kinds.length)})`),
+      note(explanation),
+      h("ul", { class: "kinds" }, kinds.map(row)),
+    );
   return {
     element: h(
       "div",
       null,
-      section("Choose relation types", relation_types, "What you untick leaves the drawing, the facts and the downloaded schema."),
+      section(
+        "Choose relation types",
+        relation_types,
+        "What you untick leaves the drawing, the facts and the downloaded schema.",
+      ),
       section(
         "Facts of doubtful types",
         doubtful_relation_types,

@@ -3,11 +3,25 @@
 const HELD_MATCHES = 30;
 
 export function heldSource({ overview, held }) {
-  const nodes = held.entities.map(([uid, type, name, mentions, documents, id, other_names]) => (
-    { uid, type, name, mentions, documents, id, other_names }
-  ));
+  const nodes = held.entities.map(([uid, type, name, mentions, documents, id, other_names]) => ({
+    uid,
+    type,
+    name,
+    mentions,
+    documents,
+    id,
+    other_names,
+  }));
   const facts = held.facts.map(([head, relation, tail, symmetric, score, documents, status, accepted, rows]) => ({
-    head: nodes[head], relation, tail: nodes[tail], symmetric: !!symmetric, score, documents, status, accepted: !!accepted, rows,
+    head: nodes[head],
+    relation,
+    tail: nodes[tail],
+    symmetric: !!symmetric,
+    score,
+    documents,
+    status,
+    accepted: !!accepted,
+    rows,
     kind: JSON.stringify([nodes[head].type, relation, nodes[tail].type]),
   }));
   const statementOf = ([source, score, headStart, headEnd, tailStart, tailEnd, quoted]) => ({
@@ -21,8 +35,13 @@ export function heldSource({ overview, held }) {
 
   // These are worked out at the first search, not while the page opens.
   const namesOf = (node) => (node.words ??= folded([node.name, ...node.other_names, node.id ?? ""].join("\n")));
-  const wordingOf = ({ rows }) => rows.flatMap((row) => row.at(-1)).map((at) => held.sentences[at][1]).join("\n");
-  const ownWordsOf = (fact) => (fact.words ??= `${namesOf(fact.head)}\n${folded(fact.relation)}\n${namesOf(fact.tail)}`);
+  const wordingOf = ({ rows }) =>
+    rows
+      .flatMap((row) => row.at(-1))
+      .map((at) => held.sentences[at][1])
+      .join("\n");
+  const ownWordsOf = (fact) =>
+    (fact.words ??= `${namesOf(fact.head)}\n${folded(fact.relation)}\n${namesOf(fact.tail)}`);
   const allWordsOf = (fact) => (fact.wording ??= `${ownWordsOf(fact)}\n${folded(wordingOf(fact))}`);
 
   return {
@@ -36,18 +55,23 @@ export function heldSource({ overview, held }) {
 
     async facts({ kinds, entity, entity_type, text, min_score, status, offset, limit }) {
       const wanted = new Set(kinds.map((kind) => JSON.stringify(kind)));
-      let found = facts.filter((fact) => (
-        wanted.has(fact.kind) && fact.score >= min_score && (!status || fact.status === status)
-        && (!entity || fact.head.uid === entity || fact.tail.uid === entity)
-      ));
+      let found = facts.filter(
+        (fact) =>
+          wanted.has(fact.kind) &&
+          fact.score >= min_score &&
+          (!status || fact.status === status) &&
+          (!entity || fact.head.uid === entity || fact.tail.uid === entity),
+      );
       let entities = entity_type ? nodes.filter(({ type }) => type === entity_type) : [];
-      const words = folded(text ?? "").split(/\s+/).filter(Boolean);
+      const words = folded(text ?? "")
+        .split(/\s+/)
+        .filter(Boolean);
       const isExact = ({ name }) => words.length > 0 && folded(name) === words.join(" ");
       if (words.length) {
         const holdsAll = (own) => words.every((word) => own.includes(word));
-        const { named = [], worded = [] } = Object.groupBy(found, (fact) => (
-          holdsAll(ownWordsOf(fact)) ? "named" : holdsAll(allWordsOf(fact)) && "worded"
-        ));
+        const { named = [], worded = [] } = Object.groupBy(found, (fact) =>
+          holdsAll(ownWordsOf(fact)) ? "named" : holdsAll(allWordsOf(fact)) && "worded",
+        );
         found = [...named, ...worded];
         entities = nodes.filter((node) => holdsAll(namesOf(node)));
       }
@@ -65,5 +89,8 @@ export function heldSource({ overview, held }) {
 
 // Without case and accents.
 function folded(text) {
-  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 }

@@ -17,7 +17,10 @@ export function highlighted(characters, [start, end], marks, draw = (from, to) =
     open = [...open.filter(({ span }) => span[1] > from), ...(starting.get(from) ?? [])];
     const [mark] = open.sort((one, other) => length(one) - length(other));
     if (!mark) return draw(from, to);
-    const label = open.filter(({ span }) => span[1] === to).map(({ type }) => type).join(" / ");
+    const label = open
+      .filter(({ span }) => span[1] === to)
+      .map(({ type }) => type)
+      .join(" / ");
     return h("mark", { "--hue": hueOf(mark.type), title: mark.type, "data-label": label || null }, draw(from, to));
   });
 }

@@ -20,7 +20,9 @@ export function listenToKeys(searchBox) {
       return;
     }
     const key = event.key.length === 1 ? event.key.toLowerCase() : `${event.shiftKey ? "Shift" : ""}${event.key}`;
-    const pressed = [...document.querySelectorAll("[data-key]")].find((own) => own.dataset.key === key && own.offsetParent);
+    const pressed = [...document.querySelectorAll("[data-key]")].find(
+      (own) => own.dataset.key === key && own.offsetParent,
+    );
     if (!pressed && key !== "/") return;
     event.preventDefault();
     if (!pressed) searchBox.focus();

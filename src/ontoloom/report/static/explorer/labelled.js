@@ -17,13 +17,13 @@ export function documentPicture(line) {
   };
   const arrows = relations.length
     ? relations.map(({ head, tail, type, score, stance, status, symmetric }) => ({
-      left: box(head),
-      right: box(tail),
-      label: type,
-      detail: [stance, status, score?.toFixed(2)].filter(Boolean).join(" · "),
-      weight: 1,
-      points: symmetric ? "both" : "right",
-    }))
+        left: box(head),
+        right: box(tail),
+        label: type,
+        detail: [stance, status, score?.toFixed(2)].filter(Boolean).join(" · "),
+        weight: 1,
+        points: symmetric ? "both" : "right",
+      }))
     : schemaArrows(relation_types.map(([head, relation, tail]) => ({ head, relation, tail })));
   return h(
     "div",
@@ -31,6 +31,7 @@ export function documentPicture(line) {
     h("p", { class: "labelled", dir: "auto" }, highlighted(characters, [0, end], mentionsOf(line))),
     end < characters.length && note(`${counted(characters.length - end, "more character")} not shown.`),
     arrows.length > 0 && drawing(arrows.slice(0, MAX_PICTURED_RELATIONS), "The document’s relations"),
-    arrows.length > MAX_PICTURED_RELATIONS && note(`${counted(arrows.length - MAX_PICTURED_RELATIONS, "more relation")} not drawn.`),
+    arrows.length > MAX_PICTURED_RELATIONS &&
+      note(`${counted(arrows.length - MAX_PICTURED_RELATIONS, "more relation")} not drawn.`),
   );
 }

@@ -15,7 +15,9 @@ export async function fetchReading(uid) {
     const { type, mentions = [] } = line.entities[at];
     return mentions.length > 0 && named({ type, span: mentions[mention ?? 0] });
   };
-  const mentions = mentionsOf(line).map(named).sort((one, other) => one.span[0] - other.span[0] || other.span[1] - one.span[1]);
+  const mentions = mentionsOf(line)
+    .map(named)
+    .sort((one, other) => one.span[0] - other.span[0] || other.span[1] - one.span[1]);
   const links = (line.relations ?? [])
     .map((own) => ({ ...own, head: endOf(own.head, own.head_mention), tail: endOf(own.tail, own.tail_mention) }))
     .filter(({ head, tail }) => head && tail);
@@ -38,12 +40,14 @@ export function labeller(reading, { shown, only, cursor, onFinish, tools }) {
   });
   const [controls, linkList] = [h("div", { class: "controls" }), h("section", { class: "sheet links" })];
   const selectedWords = () => characters.slice(...cursor.selection).join("");
-  const selectedMention = () => reachable.find(({ name, span }) => overlaps(span, cursor.selection) && name.trim() === selectedWords());
+  const selectedMention = () =>
+    reachable.find(({ name, span }) => overlaps(span, cursor.selection) && name.trim() === selectedWords());
   const sentence = () => only ?? shown.find((span) => overlaps(span, cursor.selection)) ?? shown[0];
 
   function toMention(by) {
     const [own, start] = [selectedMention(), cursor.selection[0]];
-    const beside = by > 0 ? reachable.find(({ span }) => span[0] >= start) : reachable.findLast(({ span }) => span[0] < start);
+    const beside =
+      by > 0 ? reachable.find(({ span }) => span[0] >= start) : reachable.findLast(({ span }) => span[0] < start);
     const next = (own ? reachable[reachable.indexOf(own) + by] : beside) ?? reachable.at(by > 0 ? 0 : -1);
     if (next) text.select(next.span);
   }
@@ -95,7 +99,9 @@ export function labeller(reading, { shown, only, cursor, onFinish, tools }) {
         { class: "tools" },
         keyButton("m", mention ? "Change type" : "Mark mention", mark),
         keyButton("x", "Unmark", unmark, { disabled: !mention }),
-        keyButton("l", head ? "Link to here" : "Link from here", () => link(mention), { disabled: !mention || String(mention.span) === String(head?.span) }),
+        keyButton("l", head ? "Link to here" : "Link from here", () => link(mention), {
+          disabled: !mention || String(mention.span) === String(head?.span),
+        }),
         head && keyButton("Escape", "Cancel link", () => setHead(null)),
         keyButton("f", "Finish sentence", finish, { class: "yes" }),
         tools,
@@ -111,30 +117,36 @@ export function labeller(reading, { shown, only, cursor, onFinish, tools }) {
       cursor.link = (at + links.length) % links.length;
       showLinks(links);
     };
-    const row = (one, at) => h(
-      "li",
-      { class: at === current && "current", onclick: at !== current && (() => choose(at)) },
+    const row = (one, at) =>
       h(
-        "span",
-        null,
-        chip(one.head.name, one.head.type),
-        h("span", { class: "relation" }, h("bdi", null, one.type), one.symmetric ? " ↔" : " →"),
-        chip(one.tail.name, one.tail.type),
-        " ",
-        h("small", null, [one.stance, one.accepted ? "accepted" : one.score?.toFixed(2)].filter(Boolean).join(" · ")),
-      ),
-      at === current && h(
-        "span",
-        { class: "tools" },
-        keyButton("a", "Accept", () => markLink(one, true), { class: "yes", disabled: one.accepted }),
-        keyButton("r", "Reject", () => markLink(one, false), { class: "no" }),
-        links.length > 1 && [
-          keyButton("j", "↓", () => choose(at + 1), { repeats: true, "aria-label": "Next relation" }),
-          keyButton("k", "↑", () => choose(at - 1), { repeats: true, "aria-label": "Previous relation" }),
-        ],
-      ),
+        "li",
+        { class: at === current && "current", onclick: at !== current && (() => choose(at)) },
+        h(
+          "span",
+          null,
+          chip(one.head.name, one.head.type),
+          h("span", { class: "relation" }, h("bdi", null, one.type), one.symmetric ? " ↔" : " →"),
+          chip(one.tail.name, one.tail.type),
+          " ",
+          h("small", null, [one.stance, one.accepted ? "accepted" : one.score?.toFixed(2)].filter(Boolean).join(" · ")),
+        ),
+        at === current &&
+          h(
+            "span",
+            { class: "tools" },
+            keyButton("a", "Accept", () => markLink(one, true), { class: "yes", disabled: one.accepted }),
+            keyButton("r", "Reject", () => markLink(one, false), { class: "no" }),
+            links.length > 1 && [
+              keyButton("j", "↓", () => choose(at + 1), { repeats: true, "aria-label": "Next relation" }),
+              keyButton("k", "↑", () => choose(at - 1), { repeats: true, "aria-label": "Previous relation" }),
+            ],
+          ),
+      );
+    fill(
+      linkList,
+      h("h2", null, "Relations in this sentence"),
+      links.length ? h("ul", null, links.map(row)) : note("None."),
     );
-    fill(linkList, h("h2", null, "Relations in this sentence"), links.length ? h("ul", null, links.map(row)) : note("None."));
     const chosen = linkList.querySelector(".current");
     if (chosen) chosen.parentElement.scrollTop = chosen.offsetTop - chosen.offsetHeight;
   }

@@ -12,7 +12,11 @@ function schemaPicture(schema) {
   return h(
     "div",
     { class: "picture" },
-    h("p", { class: "chips" }, entity_types.map(({ name }) => chip(name, name))),
+    h(
+      "p",
+      { class: "chips" },
+      entity_types.map(({ name }) => chip(name, name)),
+    ),
     relation_types.length ? drawing(schemaArrows(relation_types), "The schema") : note("No relation types."),
     doubtful.length > 0 && note(`${counted(doubtful.length, "doubtful relation type")} not drawn.`),
   );
@@ -21,7 +25,9 @@ function schemaPicture(schema) {
 const given = pageData();
 document.body.append(given.schema ? schemaPicture(given.schema) : documentPicture(given.document));
 // Some notebooks keep a frame from reaching its own element. It then keeps its first height, and scrolls.
-new ResizeObserver(() => requestAnimationFrame(() => {
-  const height = Math.min(document.documentElement.offsetHeight + 2, MAX_CELL_HEIGHT);
-  window.frameElement?.style.setProperty("height", `${height}px`);
-})).observe(document.body);
+new ResizeObserver(() =>
+  requestAnimationFrame(() => {
+    const height = Math.min(document.documentElement.offsetHeight + 2, MAX_CELL_HEIGHT);
+    window.frameElement?.style.setProperty("height", `${height}px`);
+  }),
+).observe(document.body);

@@ -20,9 +20,9 @@ export function paneHead(title, ...tools) {
 export function schemaPane({ type, current }) {
   const ticked = tickedSchema();
   const isDoubtful = !state.overview.lists.relation_types.length;
-  const kinds = (isDoubtful ? ticked.doubtful_relation_types : ticked.relation_types).filter(({ head, tail }) => (
-    !type || head === type || tail === type
-  ));
+  const kinds = (isDoubtful ? ticked.doubtful_relation_types : ticked.relation_types).filter(
+    ({ head, tail }) => !type || head === type || tail === type,
+  );
   const isCurrent = (kind) => Boolean(current) && keyOf(kind) === keyOf(current);
   const drawn = kinds.filter((kind, at) => at < (drawsAll ? MAX_ARROWS : FIRST_ARROWS) || isCurrent(kind));
   const arrows = schemaArrows(
@@ -32,21 +32,28 @@ export function schemaPane({ type, current }) {
   ).map((arrow, at) => ({ ...arrow, current: isCurrent(drawn[at]) }));
   const picture = arrows.length > 0 && drawing(arrows, "The schema: entity types, and the relations between them");
   const name = document.body.dataset.title;
-  const save = () => download(`${name}.edited.schema.yaml`, new Blob([schemaYaml(tickedSchema())], { type: "text/yaml" }));
+  const save = () =>
+    download(`${name}.edited.schema.yaml`, new Blob([schemaYaml(tickedSchema())], { type: "text/yaml" }));
   const toggle = () => {
     drawsAll = !drawsAll;
     refresh();
   };
   return [
-    paneHead(type ? ["Schema of ", chip(type, type)] : "Schema", button("Download schema", save), picture && imageButtons(picture, `${name}.schema`)),
-    picture || note("No relation type to draw."),
-    picture && note(
-      isDoubtful && "All of these types are doubtful. ",
-      "Choose an arrow for its facts, or a type for its relations. ",
-      drawn.length < kinds.length && `These are the ${figure(drawn.length)} most frequent of ${figure(kinds.length)} relation types. `,
-      kinds.length > FIRST_ARROWS && [button(drawsAll ? "Draw fewer" : "Draw all", toggle, { class: "link" }), " "],
-      type && h("a", { href: linkTo("schema") }, "Whole schema"),
+    paneHead(
+      type ? ["Schema of ", chip(type, type)] : "Schema",
+      button("Download schema", save),
+      picture && imageButtons(picture, `${name}.schema`),
     ),
+    picture || note("No relation type to draw."),
+    picture &&
+      note(
+        isDoubtful && "All of these types are doubtful. ",
+        "Choose an arrow for its facts, or a type for its relations. ",
+        drawn.length < kinds.length &&
+          `These are the ${figure(drawn.length)} most frequent of ${figure(kinds.length)} relation types. `,
+        kinds.length > FIRST_ARROWS && [button(drawsAll ? "Draw fewer" : "Draw all", toggle, { class: "link" }), " "],
+        type && h("a", { href: linkTo("schema") }, "Whole schema"),
+      ),
   ];
 }
 
@@ -74,9 +81,18 @@ export function entityPane(node, { facts, more }, reveal, actions) {
       ` ${counted(node.mentions, "mention")} in ${counted(node.documents, "document")}`,
       node.id && [" · ", h("code", null, node.id)],
     ),
-    names.length > 0 && h("p", { class: "about names" }, "Also called ", names.map((name, at) => [at > 0 && " · ", h("bdi", null, name)])),
+    names.length > 0 &&
+      h(
+        "p",
+        { class: "about names" },
+        "Also called ",
+        names.map((name, at) => [at > 0 && " · ", h("bdi", null, name)]),
+      ),
     actions,
     picture,
-    note(more && `Its ${facts.length} best-supported facts are drawn. `, h("a", { href: linkTo("schema") }, "Back to the schema")),
+    note(
+      more && `Its ${facts.length} best-supported facts are drawn. `,
+      h("a", { href: linkTo("schema") }, "Back to the schema"),
+    ),
   ];
 }

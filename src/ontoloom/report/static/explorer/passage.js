@@ -17,16 +17,23 @@ export function passage(characters, parts, mentions, onSelect) {
   // Words are cut at the bounds of mentions too, so that every mention can be selected exactly.
   function wordsIn(from, to) {
     let start = from;
-    return characters.slice(from, to).join("").match(WORD_OR_GAP).map((text) => {
-      const span = [start, (start += [...text].length)];
-      if (!text.trim()) return text;
-      words.push({ span, element: h("span", { class: "word", "data-at": words.length }, text) });
-      return words.at(-1).element;
-    });
+    return characters
+      .slice(from, to)
+      .join("")
+      .match(WORD_OR_GAP)
+      .map((text) => {
+        const span = [start, (start += [...text].length)];
+        if (!text.trim()) return text;
+        words.push({ span, element: h("span", { class: "word", "data-at": words.length }, text) });
+        return words.at(-1).element;
+      });
   }
 
   const element = h("p", { class: "labelled passage", dir: "auto" });
-  fill(element, parts.map((part) => h("span", { class: part.class }, highlighted(characters, part.span, mentions, wordsIn))));
+  fill(
+    element,
+    parts.map((part) => h("span", { class: part.class }, highlighted(characters, part.span, mentions, wordsIn))),
+  );
 
   function selectWords(first, last) {
     if (!words.length) return;
@@ -38,8 +45,17 @@ export function passage(characters, parts, mentions, onSelect) {
   }
 
   function select([start, end]) {
-    const first = Math.max(words.findIndex(({ span }) => span[1] > start), 0);
-    selectWords(first, Math.max(first, words.findLastIndex(({ span }) => span[0] < end)));
+    const first = Math.max(
+      words.findIndex(({ span }) => span[1] > start),
+      0,
+    );
+    selectWords(
+      first,
+      Math.max(
+        first,
+        words.findLastIndex(({ span }) => span[0] < end),
+      ),
+    );
   }
 
   const wordAt = (event) => event.target.closest(".word")?.dataset.at;

@@ -9,17 +9,32 @@ import { present } from "./shell.js";
 export function pasteView(model) {
   const result = h("section", { id: "extracted", class: "sheet", hidden: true });
   const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit.click();
-  const field = h("textarea", { rows: 8, dir: "auto", "aria-label": "Text", placeholder: "Paste a text here", onkeydown });
-  const submit = button([h("kbd", { "aria-hidden": "true" }, "Ctrl ↵"), "Extract"], async () => {
-    submit.disabled = true;
-    try {
-      fill(result, extraction(await post("/extract", { text: field.value.toWellFormed() }))).hidden = false;
-    } finally {
-      submit.disabled = false;
-    }
-  }, { class: "yes" });
+  const field = h("textarea", {
+    rows: 8,
+    dir: "auto",
+    "aria-label": "Text",
+    placeholder: "Paste a text here",
+    onkeydown,
+  });
+  const submit = button(
+    [h("kbd", { "aria-hidden": "true" }, "Ctrl ↵"), "Extract"],
+    async () => {
+      submit.disabled = true;
+      try {
+        fill(result, extraction(await post("/extract", { text: field.value.toWellFormed() }))).hidden = false;
+      } finally {
+        submit.disabled = false;
+      }
+    },
+    { class: "yes" },
+  );
   const remark = h("span", { class: "quiet" }, "The model ", h("bdi", null, model), " reads it. Nothing is stored.");
-  const element = h("div", { class: "paste" }, h("section", { class: "sheet" }, field, h("div", { class: "tools" }, submit, remark)), result);
+  const element = h(
+    "div",
+    { class: "paste" },
+    h("section", { class: "sheet" }, field, h("div", { class: "tools" }, submit, remark)),
+    result,
+  );
   return async () => () => {
     present(element);
     field.focus();
@@ -29,14 +44,19 @@ export function pasteView(model) {
 function extraction(line) {
   const { entities = [], relations = [], relation_types = [], unread = [] } = line;
   const picture = documentPicture(line);
-  const save = () => download("extracted.jsonl", new Blob([`${JSON.stringify(line)}\n`], { type: "application/jsonl" }));
-  const found = relation_types.length && !relations.length
-    ? counted(relation_types.length, "relation type")
-    : `${counted(entities.length, "entity", "entities")} and ${counted(relations.length, "relation")}`;
+  const save = () =>
+    download("extracted.jsonl", new Blob([`${JSON.stringify(line)}\n`], { type: "application/jsonl" }));
+  const found =
+    relation_types.length && !relations.length
+      ? counted(relation_types.length, "relation type")
+      : `${counted(entities.length, "entity", "entities")} and ${counted(relations.length, "relation")}`;
   const languages = [...new Set(unread.map(({ language }) => language))].join(", ");
   return [
     paneHead(found, button("Download line", save), picture.querySelector("svg") && imageButtons(picture, "extracted")),
-    unread.length > 0 && note(`${counted(unread.length, "passage")} left unread, in a language that the model does not know (${languages}).`),
+    unread.length > 0 &&
+      note(
+        `${counted(unread.length, "passage")} left unread, in a language that the model does not know (${languages}).`,
+      ),
     picture,
   ];
 }

@@ -9,11 +9,30 @@ export function pick(title, optionsFor, placeholder = "Type to narrow the list")
     let [options, at, latest] = [[], 0, null];
     const list = h("ul", { id: "options", role: "listbox" });
     const field = h("input", {
-      type: "text", role: "combobox", "aria-label": title, "aria-controls": "options", "aria-expanded": "true",
-      autocomplete: "off", placeholder, oninput: search, onkeydown,
+      type: "text",
+      role: "combobox",
+      "aria-label": title,
+      "aria-controls": "options",
+      "aria-expanded": "true",
+      autocomplete: "off",
+      placeholder,
+      oninput: search,
+      onkeydown,
     });
-    const help = h("div", { class: "pane-head" }, note("↑ ↓ to move, Enter to choose"), button("Cancel", () => end(null)));
-    const dialog = h("dialog", { "aria-label": title, oncancel: () => end(null) }, h("h2", null, title), field, list, help);
+    const help = h(
+      "div",
+      { class: "pane-head" },
+      note("↑ ↓ to move, Enter to choose"),
+      button("Cancel", () => end(null)),
+    );
+    const dialog = h(
+      "dialog",
+      { "aria-label": title, oncancel: () => end(null) },
+      h("h2", null, title),
+      field,
+      list,
+      help,
+    );
 
     function end(value) {
       dialog.close();
@@ -22,9 +41,12 @@ export function pick(title, optionsFor, placeholder = "Type to narrow the list")
     }
 
     function draw() {
-      const item = ({ content, value }, own) => (
-        h("li", { id: `option-${own}`, role: "option", "aria-selected": String(own === at), onclick: () => end(value) }, content)
-      );
+      const item = ({ content, value }, own) =>
+        h(
+          "li",
+          { id: `option-${own}`, role: "option", "aria-selected": String(own === at), onclick: () => end(value) },
+          content,
+        );
       fill(list, options.map(item));
       field.setAttribute("aria-activedescendant", `option-${at}`);
       list.children[at]?.scrollIntoView({ block: "nearest" });
@@ -60,11 +82,19 @@ export function pick(title, optionsFor, placeholder = "Type to narrow the list")
 // One of `names`, or a new one. A whole name comes first, then those that start so.
 export function pickName(title, names, show = (name) => h("bdi", null, name)) {
   const known = [...new Set(names)];
-  return pick(title, (text) => {
-    const typed = text.toLowerCase();
-    const rank = (name) => (name.toLowerCase() === typed) + name.toLowerCase().startsWith(typed);
-    const found = known.filter((name) => name.toLowerCase().includes(typed)).sort((one, other) => rank(other) - rank(one));
-    const options = found.slice(0, MAX_OPTIONS - 1).map((name) => ({ content: show(name), value: name }));
-    return text && !known.includes(text) ? [...options, { content: ["New: ", h("b", null, text)], value: text }] : options;
-  }, "Type a known name, or a new one");
+  return pick(
+    title,
+    (text) => {
+      const typed = text.toLowerCase();
+      const rank = (name) => (name.toLowerCase() === typed) + name.toLowerCase().startsWith(typed);
+      const found = known
+        .filter((name) => name.toLowerCase().includes(typed))
+        .sort((one, other) => rank(other) - rank(one));
+      const options = found.slice(0, MAX_OPTIONS - 1).map((name) => ({ content: show(name), value: name }));
+      return text && !known.includes(text)
+        ? [...options, { content: ["New: ", h("b", null, text)], value: text }]
+        : options;
+    },
+    "Type a known name, or a new one",
+  );
 }

@@ -6,12 +6,20 @@ import { get } from "./server.js";
 
 export async function progressPane() {
   const { decisions, total, estimate } = await get("/review/progress");
-  const row = ({ number, summary }) => h("li", null, h("bdi", null, summary), button("Undo", () => undo(number), { class: "link" }));
+  const row = ({ number, summary }) =>
+    h(
+      "li",
+      null,
+      h("bdi", null, summary),
+      button("Undo", () => undo(number), { class: "link" }),
+    );
   return h(
     "section",
     { class: "sheet" },
     h("h2", null, "Precision"),
-    estimate ? precision(estimate) : note("Judge a ", h("a", { href: linkTo("review", { queue: "sample" }) }, "random sample"), " to measure it."),
+    estimate
+      ? precision(estimate)
+      : note("Judge a ", h("a", { href: linkTo("review", { queue: "sample" }) }, "random sample"), " to measure it."),
     h("h2", null, "Decisions ", h("small", null, figure(total))),
     total ? h("ul", { class: "decisions" }, decisions.map(row)) : note("None yet. Each is saved in the graph at once."),
   );

@@ -22,14 +22,19 @@ const QUEUES = {
   },
   sample: {
     title: "Random sample",
-    purpose: "Facts drawn at random, to measure precision by. Judge each one: skipping the hard ones flatters the figure.",
+    purpose:
+      "Facts drawn at random, to measure precision by. Judge each one: skipping the hard ones flatters the figure.",
     items: makeQueue((limit) => get("/review/facts", { limit, sample: true }), idOf),
     caseOf: (fact, next) => factCase(fact, next, true),
   },
   sentences: {
     title: "Sentences",
-    purpose: "The sentences that would teach a model most. Finish one when its mentions and relations are right, and none is missing.",
-    items: makeQueue((limit) => get("/review/sentences", { limit }), ({ document_uid, span }) => `${document_uid} ${span}`),
+    purpose:
+      "The sentences that would teach a model most. Finish one when its mentions and relations are right, and none is missing.",
+    items: makeQueue(
+      (limit) => get("/review/sentences", { limit }),
+      ({ document_uid, span }) => `${document_uid} ${span}`,
+    ),
     caseOf: sentenceCase,
   },
 };
@@ -55,14 +60,17 @@ export async function reviewView({ queue: asked }) {
   };
   const next = { settle: after(items.settle), skip: keyButton("s", "Skip", after(items.skip)) };
   const shown = item && (await caseOf(item, next).catch((error) => ({ element: [note(error.message), next.skip] })));
-  const tabs = Object.entries(QUEUES).map(([own, { title }], at) => (
-    keyButton(String(at + 1), title, () => goTo(linkTo("review", { queue: own })), { "aria-pressed": String(own === name) })
-  ));
+  const tabs = Object.entries(QUEUES).map(([own, { title }], at) =>
+    keyButton(String(at + 1), title, () => goTo(linkTo("review", { queue: own })), {
+      "aria-pressed": String(own === name),
+    }),
+  );
   const empty = h(
     "p",
     { class: "sheet" },
     "Nothing is left in this queue. ",
-    items.skipped() > 0 && button(`Go back to ${counted(items.skipped(), "skipped case")}`, after(items.unskip), { class: "link" }),
+    items.skipped() > 0 &&
+      button(`Go back to ${counted(items.skipped(), "skipped case")}`, after(items.unskip), { class: "link" }),
   );
   return () => {
     const work = h("section", null, h("div", { class: "tools" }, tabs), note(purpose), shown?.element ?? empty);
@@ -84,7 +92,13 @@ async function sentenceCase(item, { settle, skip }) {
   const shown = reading.sentences.slice(Math.max(at - 1, 0), at + 2);
   const link = linkTo("document", { uid: item.document_uid, at: item.span[0] });
   const tools = [skip, keyButton("d", "Document", () => goTo(link))];
-  const own = labeller(reading, { shown, only: reading.sentences[at], cursor: (item.cursor ??= {}), onFinish: settle, tools });
+  const own = labeller(reading, {
+    shown,
+    only: reading.sentences[at],
+    cursor: (item.cursor ??= {}),
+    onFinish: settle,
+    tools,
+  });
   const source = h("cite", null, h("a", { href: link }, h("bdi", null, item.document ?? "unnamed text")));
   return { ...own, element: h("div", { class: "sheet" }, source, own.element) };
 }

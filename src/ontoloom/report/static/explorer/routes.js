@@ -10,7 +10,10 @@ export function linkTo(view, parameters = {}) {
 
 export function currentRoute() {
   const [, name, query] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
-  return { name: views.has(name) ? name : [...views.keys()][0], parameters: Object.fromEntries(new URLSearchParams(query)) };
+  return {
+    name: views.has(name) ? name : [...views.keys()][0],
+    parameters: Object.fromEntries(new URLSearchParams(query)),
+  };
 }
 
 // A view fetches what it needs, and returns a function that puts it on the page. The first one added is the default.

@@ -32,6 +32,9 @@ export function schemaYaml(lists) {
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const value = (own) => JSON.stringify(own).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
   const entry = (kind) => Object.entries(kind).map(([name, own], at) => `${at ? " " : "-"} ${name}: ${value(own)}`);
-  const parts = Object.entries(lists).map(([name, kinds]) => [`${name}:${kinds.length ? "" : " []"}`, kinds.map(entry)]);
+  const parts = Object.entries(lists).map(([name, kinds]) => [
+    `${name}:${kinds.length ? "" : " []"}`,
+    kinds.map(entry),
+  ]);
   return ["# Pass this file to --schema.", "version: 1", parts, ""].flat(Infinity).join("\n");
 }

@@ -28,6 +28,12 @@ if (hasGraph) {
 }
 addView("extract", pasteView(modelName));
 startShell(
-  hasGraph ? [["Explore", "schema"], ["Review", "review"], ["Extract", "extract"]] : [["Extract", "extract"]],
+  hasGraph
+    ? [
+        ["Explore", "schema"],
+        ["Review", "review"],
+        ["Extract", "extract"],
+      ]
+    : [["Extract", "extract"]],
   hasGraph && [searchBox, keyButton("u", "Undo", () => undo())],
 );

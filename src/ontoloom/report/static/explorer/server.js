@@ -7,7 +7,11 @@ export function get(path, parameters = {}) {
 }
 
 export function post(path, body) {
-  return answerTo(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+  return answerTo(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  });
 }
 
 async function answerTo(address, options) {

@@ -6,7 +6,13 @@ const SEARCH_PAUSE_MS = 120;
 const MESSAGE_MS = 3500;
 
 export const main = h("main");
-export const searchBox = h("input", { id: "search", type: "search", placeholder: "Search", "aria-label": "Search", autocomplete: "off" });
+export const searchBox = h("input", {
+  id: "search",
+  type: "search",
+  placeholder: "Search",
+  "aria-label": "Search",
+  autocomplete: "off",
+});
 const tabBar = h("nav");
 const messageLine = h("div", { id: "message", role: "status" });
 let messageTimer;
@@ -21,7 +27,10 @@ export function startShell(tabs, tools = searchBox) {
     const link = text ? linkTo("search", { text }) : linkTo("schema");
     pause = setTimeout(() => goTo(link, { replace: currentRoute().name === "search" }), SEARCH_PAUSE_MS);
   });
-  fill(tabBar, tabs.map(([name, view]) => h("a", { href: linkTo(view) }, name)));
+  fill(
+    tabBar,
+    tabs.map(([name, view]) => h("a", { href: linkTo(view) }, name)),
+  );
   const heading = h("h1", null, h("a", { href: "#" }, document.body.dataset.title));
   document.body.append(h("header", null, heading, tabBar, tools), main, messageLine);
   addEventListener("hashchange", refresh);
@@ -37,7 +46,9 @@ export function present(content) {
   const own = tabBar.querySelector(`[href="${linkTo(name)}"]`) ?? tabBar.firstChild;
   for (const tab of tabBar.children) tab.setAttribute("aria-current", tab === own ? "page" : "false");
   if (document.activeElement !== searchBox) searchBox.value = name === "search" ? (parameters.text ?? "") : "";
-  if (main.firstChild !== content) fill(main, content);
+  if (main.firstChild === content) return;
+  if (main.dataset.view !== name) scrollTo(0, 0);
+  fill(main, content).dataset.view = name;
 }
 
 // An error stays until the next message, or a click on it.

@@ -26,7 +26,14 @@ export async function loadOverview() {
   const lists = listsOf(schema);
   for (const { name } of lists.entity_types) hueOf(name);
   const kinds = [...lists.relation_types, ...lists.doubtful_relation_types];
-  state.overview = { counts, compared, held, lists, kinds, doubtful: new Set(lists.doubtful_relation_types.map(keyOf)) };
+  state.overview = {
+    counts,
+    compared,
+    held,
+    lists,
+    kinds,
+    doubtful: new Set(lists.doubtful_relation_types.map(keyOf)),
+  };
   state.isStale = false;
 }
 

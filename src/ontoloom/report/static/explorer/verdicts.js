@@ -6,11 +6,12 @@ import { keyButton } from "./keys.js";
 import { goTo } from "./routes.js";
 
 export function verdictButtons(fact, then, { sampled = false } = {}) {
-  const judge = (verdict, to) => decide(
-    "decide",
-    { head: fact.head.uid, relation: fact.relation, tail: fact.tail.uid, verdict, to, sampled },
-    (decision) => then(decision, verdict),
-  );
+  const judge = (verdict, to) =>
+    decide(
+      "decide",
+      { head: fact.head.uid, relation: fact.relation, tail: fact.tail.uid, verdict, to, sampled },
+      (decision) => then(decision, verdict),
+    );
   const retype = async () => {
     const to = await pickRelation(fact.head, fact.tail);
     if (to) await (to === fact.relation ? judge("accept") : judge("retype", to));
@@ -35,10 +36,14 @@ export function listedFactActions(fact, card) {
   card.addEventListener("pointerdown", () => (isPressed = true));
   card.addEventListener("focusin", () => isPressed || makeCurrent());
   card.addEventListener("focusout", (event) => (isPressed &&= card.contains(event.relatedTarget)));
-  card.addEventListener("click", () => {
-    isPressed = false;
-    makeCurrent();
-  }, { capture: true });
+  card.addEventListener(
+    "click",
+    () => {
+      isPressed = false;
+      makeCurrent();
+    },
+    { capture: true },
+  );
   const moveTo = (other) => {
     other?.focus({ preventScroll: true });
     other?.scrollIntoView({ block: "nearest" });
