@@ -2,7 +2,7 @@
 
 python benchmarks/server.py DATA [throughput] [latency] [overload] [million] --work FOLDER
 
-The clients share the server's cores, so they are as light as can be. `million` keeps a graph of about 900 MB in the
+The clients share the server's cores, so they are as light as can be. `million` keeps a graph of about 800 MB in the
 work folder. Run it on an idle Linux machine.
 """
 
@@ -16,8 +16,8 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import cycle, takewhile
+from contextlib import closing, contextmanager
+from itertools import cycle, repeat
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -62,29 +62,28 @@ def extraction(text: str) -> bytes:
     return f"POST /extract HTTP/1.1\r\n{headers}\r\n\r\n{body}".encode()
 
 
-async def client(port: int, requests: Iterable[bytes]) -> list[Reply]:
+async def client(port: int, requests: Iterable[bytes], replies: list[Reply]) -> None:
     """Sends each request once it has the answer to the last, and waits when it is told to."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
-    replies = []
-    for request in requests:
-        started = time.perf_counter()
-        writer.write(request)
-        head = await reader.readuntil(b"\r\n\r\n")
-        await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
-        wait = re.search(rb"retry-after: (\d+)", head)
-        replies.append(Reply(int(head[9:12]), time.perf_counter() - started, bool(wait)))
-        if wait:
-            await asyncio.sleep(int(wait[1]))
-    writer.close()
-    return replies
-
-
-async def crowd(port: int, requests: Iterator[bytes], clients: int) -> list[Reply]:
-    return [reply for own in await asyncio.gather(*(client(port, requests) for _ in range(clients))) for reply in own]
+    with closing(writer):
+        for request in requests:
+            started = time.perf_counter()
+            writer.write(request)
+            head = await reader.readuntil(b"\r\n\r\n")
+            await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+            wait = re.search(rb"retry-after: (\d+)", head)
+            replies.append(Reply(int(head[9:12]), time.perf_counter() - started, bool(wait)))
+            if wait:
+                await asyncio.sleep(int(wait[1]))
 
 
 def answered(port: int, requests: Iterable[bytes], clients: int = 1) -> list[Reply]:
-    replies = asyncio.run(crowd(port, iter(requests), clients))
+    replies, shared = list[Reply](), iter(requests)
+
+    async def crowd() -> None:
+        await asyncio.gather(*(client(port, shared, replies) for _ in range(clients)))
+
+    asyncio.run(crowd())
     if failed := Counter(reply.status for reply in replies if reply.status != 200):
         sys.exit(f"Some requests failed, so the time means nothing: {dict(failed)}")
     return replies
@@ -134,28 +133,26 @@ def overload(options: argparse.Namespace) -> None:
     sentences = sample(options.data, "sentences", TEXTS["sentences"])
     long = extraction(" ".join(sentences)[:FLOOD_CHARACTERS])
 
+    short, replies, sizes = list[Reply](), list[Reply](), list[int]()
+
     async def flood(port: int, process: int) -> None:
-        end = time.monotonic() + FLOOD_SECONDS
-
-        def until_the_end(requests: Iterable[bytes]) -> Iterator[bytes]:
-            return takewhile(lambda _: time.monotonic() < end, cycle(requests))
-
-        many = asyncio.create_task(crowd(port, until_the_end([long]), FLOODERS))
-        one = asyncio.create_task(client(port, until_the_end(map(extraction, sentences))))
-        sizes = [megabytes(process)]
-        while time.monotonic() < end:
-            await asyncio.sleep(FLOOD_SECONDS / 10)
-            sizes.append(megabytes(process))
-        short, replies = await one, await many
-        unexplained = sum(reply.status != 200 and not reply.says_when for reply in replies)
-        print(f"{FLOODERS} clients, {FLOOD_CHARACTERS:,} characters each, for {FLOOD_SECONDS} s")
-        print(f"  Statuses: {dict(Counter(r.status for r in replies))}; refusals without Retry-After: {unexplained}")
-        print(f"  Memory in MB, from the start to the end: {', '.join(map(str, sizes))}")
-        print(f"  Sentences meanwhile: {dict(Counter(r.status for r in short))}, {spread(short)}")
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(client(port, repeat(long), replies)) for _ in range(FLOODERS)]
+            tasks.append(group.create_task(client(port, map(extraction, cycle(sentences)), short)))
+            for _ in range(11):
+                sizes.append(megabytes(process))
+                await asyncio.sleep(FLOOD_SECONDS / 11)
+            for task in tasks:
+                task.cancel()
 
     with serving() as (port, process):
         answered(port, [get("/health")])
         asyncio.run(flood(port, process))
+    unexplained = sum(reply.status != 200 and not reply.says_when for reply in replies)
+    print(f"{FLOODERS} clients, {FLOOD_CHARACTERS:,} characters each, for {FLOOD_SECONDS} s")
+    print(f"  Statuses: {dict(Counter(r.status for r in replies))}; refusals without Retry-After: {unexplained}")
+    print(f"  Memory in MB, from the start to the end: {', '.join(map(str, sizes))}")
+    print(f"  Sentences meanwhile: {dict(Counter(r.status for r in short))}, {spread(short)}")
 
 
 def million(options: argparse.Namespace) -> None:

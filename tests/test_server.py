@@ -7,7 +7,7 @@ import socket
 import httpx
 import msgspec
 import pytest
-from graphs import stating
+from graphs import graph_of, stating
 from msgspec.structs import replace
 from serving import serving
 
@@ -91,6 +91,14 @@ def test_search_puts_a_whole_name_first_and_pages(api):
     found = all_pages(api, "/search", "entities", q="lien")
     assert sorted(node["name"] for node in found) == [f"Client {n}" for n in range(7)]
     assert api.get("/search?q=hub&type=Place").json() == {"entities": [], "next": None}
+
+
+def test_a_page_of_many_matches_is_the_start_of_them_all():
+    entities = [Entity("Org", f"Acme {n}", ((0, 1),) * (2 + n % 50)) for n in range(1000)]
+    with graph_of(Document("a", entities=[*entities, Entity("Org", "Acme", ((0, 1),))])) as graph:
+        everything = graph.search("acme", limit=None)
+        assert (len(everything), everything[0].name) == (1001, "Acme")
+        assert graph.search("acme", limit=3) + graph.search("acme", limit=3, offset=3) == everything[:6]
 
 
 def test_entities(api):

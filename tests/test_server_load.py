@@ -33,10 +33,21 @@ class Stage:
         return answer
 
     def queue(self, *texts):
-        answers, deadline = [self.pool.submit(self.post, text) for text in texts], time.monotonic() + 30
-        while self.client.get("/health").json()["waiting"] < len(texts):
-            assert time.monotonic() < deadline
+        answers = [self.pool.submit(self.post, text) for text in texts]
+        self.until_waiting(len(texts))
         return answers
+
+    def until_waiting(self, count):
+        deadline = time.monotonic() + 30
+        while self.client.get("/health").json()["waiting"] != count:
+            assert time.monotonic() < deadline
+
+    def connection(self, body):
+        """One that has announced a body of 16 bytes, and sent this."""
+        connection = socket.create_connection(("127.0.0.1", self.client.base_url.port), 30)
+        headers = b"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 16"
+        connection.sendall(b"POST /extract HTTP/1.1\r\n%b\r\n\r\n%b" % (headers, body))
+        return connection
 
 
 @pytest.fixture
@@ -128,12 +139,21 @@ def test_a_body_has_a_limit(staged, is_chunked):
 
 
 def test_a_body_that_never_comes_gives_up_its_place(staged):
-    head = b"POST /extract HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n"
     with staged(body_seconds=0.1, requests=1) as stage:
-        with socket.create_connection(("127.0.0.1", stage.client.base_url.port), 30) as connection:
-            connection.sendall(head)
+        with stage.connection(b"{") as connection:
             assert connection.makefile("rb").read().startswith(b"HTTP/1.1 408")
         assert stage.client.get("/model/schema").status_code == 200
+
+
+def test_a_request_whose_client_has_left_is_not_read(staged):
+    with staged() as stage:
+        stage.hold()
+        with stage.connection(b'{"text": "Left"}'):
+            stage.until_waiting(1)
+        stage.until_waiting(0)
+        stage.go.set()
+        stage.post("Next")
+        assert stage.batches == [["Hold"], ["Next"]]
 
 
 def test_queries_are_few_at_once_and_stopped_in_time(general, tmp_path):

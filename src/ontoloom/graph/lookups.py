@@ -64,11 +64,9 @@ def search(database: sqlite3.Connection, text: str, type: str | None, limit: int
     key = name_key(text)
     # The longest word rules out most names, and then the others are never looked for.
     words = sorted(dict.fromkeys(key.split()[:32]), key=len, reverse=True)
-    query = (
-        f"SELECT entity FROM entities WHERE {'instr(words, ?) AND ' * len(words)} coalesce(type = ?, 1) "
-        "ORDER BY instr(words, ?) = 0, mentions DESC, entity LIMIT coalesce(?, -1) OFFSET ?"
-    )
-    rows = database.execute(query, (*words, type, f"\n{key}\n", limit, offset))
+    values = {f"word{at}": word for at, word in enumerate(words)}
+    query = _SEARCH.format(match=" AND ".join(f"instr(words, :{name})" for name in values) or "1")
+    rows = database.execute(query, values | {"type": type, "whole": f"\n{key}\n", "limit": limit, "offset": offset})
     return [_numbered(database, number) for (number,) in rows]
 
 
@@ -157,6 +155,20 @@ _STATEMENTS = """
 SELECT s.document, id, model, score, evidence, status, shown, head_start, head_end, tail_start, tail_end
 FROM statements AS s CROSS JOIN documents USING (document) CROSS JOIN recipes USING (recipe)
 WHERE head = ? AND relation = ? AND tail = ? ORDER BY score DESC, s.document, position LIMIT coalesce(?, -1)
+"""
+
+# Entities' numbers are hashes, so the lowest are a sample. If its matches fill the page, then an entity with fewer
+# mentions than those can only get there by its whole name, which saves sorting all that a single letter matches.
+_SEARCH = """
+SELECT entity FROM entities WHERE iif(
+    mentions >= coalesce((
+        SELECT mentions FROM entities WHERE entity < 1 << 57 AND {match} AND coalesce(type = :type, 1) AND :limit > 0
+        ORDER BY mentions DESC LIMIT 1 OFFSET coalesce(:limit + :offset - 1, 0)
+    ), 0),
+    {match},
+    instr(words, :whole)
+) AND coalesce(type = :type, 1)
+ORDER BY instr(words, :whole) = 0, mentions DESC, entity LIMIT coalesce(:limit, -1) OFFSET :offset
 """
 
 _CHOSEN = "score >= :min_score AND (:status IS NULL OR status = :status)"

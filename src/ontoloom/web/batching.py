@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -14,6 +14,10 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 THREAD_NAME = "batcher"
+_CHECK_SECONDS = 0.5
+
+IsGone = Callable[[], Awaitable[bool]]
+"""Tells whether the client has stopped waiting."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +37,10 @@ class Batcher(Generic[T, R]):
         self._size, self._lock = 0, threading.Lock()
 
     def __len__(self) -> int:
-        return len(self._waiting)
+        with self._lock:
+            return sum(not waiting.result.cancelled() for waiting in self._waiting)
 
-    async def run(self, task: T, size: int) -> R:
+    async def run(self, task: T, size: int, is_gone: IsGone) -> R:
         waiting = _Waiting[T, R](task, size)
         with self._lock:
             if self._size + size > self._capacity:
@@ -43,7 +48,12 @@ class Batcher(Generic[T, R]):
             self._size += size
             self._waiting.append(waiting)
         self._pool.submit(self._take_turn)
-        return await asyncio.wrap_future(waiting.result)
+        result = asyncio.wrap_future(waiting.result)
+        # Clients that give up and ask again would otherwise keep the model busy with answers that no one reads.
+        while not (await asyncio.wait([result], timeout=_CHECK_SECONDS))[0]:
+            if await is_gone() and waiting.result.cancel():
+                raise busy("The request was dropped, as its connection had closed")
+        return result.result()
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)

@@ -41,20 +41,20 @@ def _reader(request: Request) -> Reader:
 @router.post("/extract", responses=answers(Document))
 async def extract(text: Text, request: Request) -> Response:
     """A text's entities and relations, as the line that `ontoloom extract` writes."""
-    (document,) = await _reader(request).extract([text.document()])
+    (document,) = await _reader(request).extract([text.document()], request.is_disconnected)
     return as_response(document)
 
 
 @router.post("/extract/batch", responses=answers(Documents))
 async def extract_batch(texts: Texts, request: Request) -> Response:
     """The same for several texts."""
-    return as_response(Documents(await _reader(request).extract(texts.documents())))
+    return as_response(Documents(await _reader(request).extract(texts.documents(), request.is_disconnected)))
 
 
 @router.post("/schema", responses=answers(Schema))
 async def schema_of_texts(texts: Texts, request: Request) -> Response:
     """The types that these texts state, as `ontoloom schema` finds them."""
-    return as_response(await _reader(request).schema(texts.documents()))
+    return as_response(await _reader(request).schema(texts.documents(), request.is_disconnected))
 
 
 @router.get("/model/schema", responses=answers(Schema))

@@ -3,8 +3,8 @@
 import logging
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
@@ -13,14 +13,14 @@ from ontoloom.core.schema import Schema
 from ontoloom.jobs.schema import find_schema
 from ontoloom.models.model import Model
 from ontoloom.runtime.pipeline import Extractor
-from ontoloom.web.batching import THREAD_NAME, Batcher
+from ontoloom.web.batching import THREAD_NAME, Batcher, IsGone
 from ontoloom.web.limits import Limits
 from ontoloom.web.served import Served
 
 _Texts = Sequence[Document]
 
 # With two, no single request can take the whole queue's time.
-_LONG_THREADS = 2
+_MIN_LONG_THREADS = 2
 _TALKATIVE = ("ontoloom.models.model", "ontoloom.jobs.extract")
 
 
@@ -29,10 +29,6 @@ class _Prepared(Model):
     """For one set of options. Preparing for them takes half as long as a sentence, so each thread does it once."""
 
     _threads: threading.local = field(default_factory=threading.local)
-
-    @classmethod
-    def of(cls, model: Model, workers: int) -> "_Prepared":
-        return cls(model.name, model.manifest, model.vocabulary, model.graphs, workers, model.folder)
 
     @cached_property
     def schema(self) -> Schema:
@@ -47,38 +43,40 @@ class _Prepared(Model):
 class Reader:
     def __init__(self, served: Served, limits: Limits) -> None:
         self._served, self._short_size = served, limits.short_characters
-        model, capacity = served.model, limits.queued_characters
+        # Each thread here has a core. Further threads under each would crowd out the one that answers requests.
+        model = served.model
+        self._model = _Prepared(model.name, model.manifest, model.vocabulary, model.graphs, 1, model.folder)
         # An unfit model or schema is then reported at the start, and no request pays for a first use.
-        self._read(model, [[Document("Ada Lovelace was born in London.")]])
+        self._read([[Document("Ada Lovelace was born in London.")]])
         for name in _TALKATIVE:
             logging.getLogger(name).addFilter(_is_not_about_a_request)
-        # Each of these threads has a core, so handing a few windows on to further threads would only cost time.
-        on_one_core, on_all = (partial(self._read, _Prepared.of(model, cores)) for cores in (1, model.workers))
-        self._short = Batcher(on_one_core, threads=model.workers, batch=self._short_size, capacity=capacity)
-        self._long = Batcher(on_all, threads=_LONG_THREADS, batch=0, capacity=capacity)
+        capacity = limits.queued_characters
+        self._short = Batcher(self._read, threads=model.workers, batch=self._short_size, capacity=capacity)
+        self._long = Batcher(self._read, threads=max(model.workers, _MIN_LONG_THREADS), batch=0, capacity=capacity)
         self._schemas = Batcher(self._find_schemas, threads=1, batch=0, capacity=capacity)
 
     @property
     def waiting(self) -> int:
         return len(self._short) + len(self._long) + len(self._schemas)
 
-    async def extract(self, texts: _Texts) -> list[Document]:
+    async def extract(self, texts: _Texts, is_gone: IsGone) -> list[Document]:
         size = _size(texts)
-        return await (self._short if size <= self._short_size else self._long).run(texts, size)
+        return await (self._short if size <= self._short_size else self._long).run(texts, size, is_gone)
 
-    async def schema(self, texts: _Texts) -> Schema:
-        return await self._schemas.run(texts, _size(texts))
+    async def schema(self, texts: _Texts, is_gone: IsGone) -> Schema:
+        return await self._schemas.run(texts, _size(texts), is_gone)
 
     def close(self) -> None:
         for batcher in (self._short, self._long, self._schemas):
             batcher.close()
 
-    def _read(self, model: Model, requests: list[_Texts]) -> list[list[Document]]:
-        found = iter([*model.stream(chain(*requests), schema=self._served.schema, kg=self._served.kg)])
+    def _read(self, requests: list[_Texts]) -> list[list[Document]]:
+        found = iter([*self._model.stream(chain(*requests), schema=self._served.schema, kg=self._served.kg)])
         return [list(islice(found, len(texts))) for texts in requests]
 
     def _find_schemas(self, requests: list[_Texts]) -> list[Schema]:
-        return [find_schema(texts, model=self._served.model) for texts in requests]
+        model = replace(self._served.model, workers=1)
+        return [find_schema(texts, model=model) for texts in requests]
 
 
 def _size(texts: _Texts) -> int:
