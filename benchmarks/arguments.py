@@ -1,7 +1,7 @@
 """The arguments that all benchmarks take."""
 
 import argparse
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 
@@ -18,3 +18,12 @@ def parser_for(description: str | None, names: Collection[str] = ()) -> argparse
     if names:
         parser.add_argument("names", nargs="*", type=known, default=list(names), help="default: all")
     return parser
+
+
+def run_named(parser: argparse.ArgumentParser, benchmarks: Mapping[str, Callable[[argparse.Namespace], None]]) -> None:
+    """For benchmarks that keep files in a work folder."""
+    parser.add_argument("--work", type=Path, required=True)
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    for name in options.names:
+        benchmarks[name](options)

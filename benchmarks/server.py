@@ -24,7 +24,7 @@ from urllib.parse import urlencode
 
 import made_up
 import numpy as np
-from arguments import parser_for
+from arguments import parser_for, run_named
 from speed import WORKLOADS, measure, write
 from store import command, texts_of
 
@@ -192,12 +192,7 @@ BENCHMARKS = {"throughput": throughput, "latency": latency, "overload": overload
 
 
 def main() -> None:
-    parser = parser_for(__doc__, BENCHMARKS)
-    parser.add_argument("--work", type=Path, required=True)
-    options = parser.parse_args()
-    options.work.mkdir(parents=True, exist_ok=True)
-    for name in options.names:
-        BENCHMARKS[name](options)
+    run_named(parser_for(__doc__, BENCHMARKS), BENCHMARKS)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
-from arguments import parser_for
+from arguments import parser_for, run_named
 from msgspec.structs import replace
 from speed import WORKLOADS, measure, write
 
@@ -138,12 +138,7 @@ BENCHMARKS = {"storing": storing, "large": large, "kills": kills}
 
 
 def main() -> None:
-    parser = parser_for(__doc__, BENCHMARKS)
-    parser.add_argument("--work", type=Path, required=True)
-    options = parser.parse_args()
-    options.work.mkdir(parents=True, exist_ok=True)
-    for name in options.names:
-        BENCHMARKS[name](options)
+    run_named(parser_for(__doc__, BENCHMARKS), BENCHMARKS)
 
 
 if __name__ == "__main__":

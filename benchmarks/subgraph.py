@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from arguments import parser_for
+from arguments import parser_for, run_named
 from speed import measure
 
 import ontoloom
@@ -120,12 +120,8 @@ BENCHMARKS = {"domains": domains, "memory": memory}
 
 def main() -> None:
     parser = parser_for(__doc__, BENCHMARKS)
-    parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--dev", action="store_true")
-    options = parser.parse_args()
-    options.work.mkdir(parents=True, exist_ok=True)
-    for name in options.names:
-        BENCHMARKS[name](options)
+    run_named(parser, BENCHMARKS)
 
 
 if __name__ == "__main__":

@@ -3,14 +3,13 @@
 import dataclasses
 import json
 import re
-import shutil
 from collections import Counter
 
 import pytest
 import torch
+from browsing import chromium
 from corpus import TINY_SETTINGS, coarse, labelled, make_corpus, write_lines
 from msgspec.structs import replace
-from playwright.sync_api import sync_playwright
 
 import ontoloom
 from ontoloom import Document
@@ -194,8 +193,6 @@ def test_a_run_that_is_resumed_within_an_epoch_has_the_same_curve(tmp_path):
 
 
 def test_in_a_browser_names_stay_text_and_nothing_is_fetched(tiny, tmp_path):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
     text = f"😀 {MARKUP} saw Oslo."
     entities = [
         Entity(MARKUP, MARKUP, ((2, 2 + len(MARKUP)),)),
@@ -204,8 +201,8 @@ def test_in_a_browser_names_stay_text_and_nothing_is_fetched(tiny, tmp_path):
     hostile = Document(text, MARKUP, entities, [Relation(0, 1, MARKUP)])
     path = tmp_path / "page.html"
     scores = ontoloom.evaluate([hostile, *make_corpus(8)], model=dataclasses.replace(tiny, name=MARKUP), report=path)
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 390, "height": 800})
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 390, "height": 800})
         requests, complaints = [], []
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from ontoloom import Graph
+from ontoloom import Document, Graph
+from ontoloom.core.document import Entity, Relation
 from ontoloom.core.errors import InputError, UsageError
 from ontoloom.graph.records import Quote, Statement
 
@@ -37,6 +38,13 @@ def test_a_symmetric_fact_is_one_fact(symmetric, facts):
 def test_a_symmetric_facts_statements_point_at_its_own_ends():
     (fact,) = graph_of(stating(["A"], "B", symmetric=True), stating(["B"], "A", symmetric=True)).facts()
     assert [own.evidence[0].text[slice(*own.head)] for own in fact.statements] == [fact.head.name] * 2
+
+
+def test_a_relation_without_evidence_gets_the_sentences_of_its_ends():
+    text = "Rain fell. Ann left. It was dark. She saw Oslo."
+    entities = [Entity("Person", "Ann", ((11, 14),)), Entity("City", "Oslo", ((42, 46),))]
+    (fact,) = graph_of(Document(text, entities=entities, relations=[Relation(0, 1, "saw")])).facts()
+    assert [quote.text for quote in fact.statements[0].evidence] == ["Ann left.", "She saw Oslo."]
 
 
 def test_evidence_has_its_page():

@@ -129,7 +129,7 @@ def test_a_starter_builds_one_node_of_synonyms(kg, run, tmp_path):
         assert [(node.name, node.id) for node in graph.entities(type="Disease")] == [("Renal Insufficiency", "D1")]
         facts = {(fact.head.name, fact.status, fact.documents) for fact in graph.facts() if fact.relation == "induces"}
     assert facts == {("Lithium", "known", 2), ("Cisplatin", "new", 2)}
-    assert "known to your graph" in (tmp_path / "graph.html").read_text()
+    assert ',"known",' in (tmp_path / "graph.html").read_text()
 
 
 def test_a_schemas_names_are_compared_with_the_graphs(tiny, tmp_path):

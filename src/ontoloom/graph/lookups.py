@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -70,22 +70,24 @@ def search(database: sqlite3.Connection, text: str, type: str | None, limit: int
     return [_numbered(database, number) for (number,) in rows]
 
 
-def facts_of_types(
-    database: sqlite3.Connection, kind: TypePattern, choice: FactChoice, statements: int | None
-) -> Iterator[Fact]:
-    """The best supported first."""
-    kinds = [kind]
-    if None in kind:
-        kinds = [own for own in _fact_types(database) if all(a in (None, b) for a, b in zip(kind, own, strict=True))]
-    return _by_keys(database, database.execute(_OF_TYPES, choice._asdict() | {"kinds": as_json(kinds)}), statements)
+def types_like(database: sqlite3.Connection, pattern: TypePattern) -> list[Triple]:
+    head, relation, tail = pattern
+    if head is not None and relation is not None and tail is not None:
+        return [(head, relation, tail)]
+    return [own for own in _fact_types(database) if all(a in (None, b) for a, b in zip(pattern, own, strict=True))]
 
 
-def facts_around(
-    database: sqlite3.Connection, entity: int, relation: str | None, choice: FactChoice, statements: int | None
+def facts_among(
+    database: sqlite3.Connection,
+    kinds: Sequence[Triple] | None,
+    ends: Sequence[int] | None,
+    choice: FactChoice,
+    statements: int | None,
 ) -> Iterator[Fact]:
-    """The best supported first."""
-    values = choice._asdict() | {"entity": entity, "relation": relation}
-    return _by_keys(database, database.execute(_AROUND, values), statements)
+    """Those of these types, with one of these entities at either end; the best supported first. One may be None."""
+    values = choice._asdict() | {"kinds": None if kinds is None else as_json(kinds), "ends": as_json(ends)}
+    rows = database.execute(_OF_TYPES if ends is None else _AROUND, values)
+    return (fact(database, row[:3], statements) for row in rows)
 
 
 def facts(database: sqlite3.Connection, rest: str, values: Sequence[Any], statements: int | None) -> Iterator[Fact]:
@@ -117,10 +119,6 @@ def _fact_types(database: sqlite3.Connection) -> Iterator[Triple]:
     while kind := database.execute(_NEXT_TYPE, least).fetchone():
         yield kind
         least = kind[0], kind[1], f"{kind[2]}\0"
-
-
-def _by_keys(database: sqlite3.Connection, rows: Iterable[Any], statements: int | None) -> Iterator[Fact]:
-    return (fact(database, row[:3], statements) for row in rows)
 
 
 def _numbered(database: sqlite3.Connection, number: int) -> Node:
@@ -174,19 +172,24 @@ ORDER BY instr(words, :whole) = 0, mentions DESC, entity LIMIT coalesce(:limit, 
 _CHOSEN = "score >= :min_score AND (:status IS NULL OR status = :status)"
 _PAGE = f"ORDER BY {BEST_FIRST}, relation LIMIT coalesce(:limit, -1) OFFSET :offset"
 
+_KINDS = """
+SELECT json_extract(value, '$[0]') AS one, json_extract(value, '$[1]') AS name, json_extract(value, '$[2]') AS other
+FROM json_each(:kinds)
+"""
+
 # Each end is cut short by itself, so that a hub's facts are never all sorted.
 _AT_END = f"""
 SELECT * FROM (
-    SELECT head, relation, tail, documents, score FROM facts
-    WHERE {{}} = :entity AND coalesce(relation = :relation, 1) AND {_CHOSEN}
+    SELECT head, relation, tail, documents, score FROM json_each(:ends) CROSS JOIN facts ON {{}} = value
+    WHERE {_CHOSEN} AND (:kinds IS NULL OR (+head_type, +relation, +tail_type) IN ({_KINDS}))
     ORDER BY {BEST_FIRST}, relation LIMIT coalesce(:limit + :offset, -1)
 )"""
-_AROUND = f"{_AT_END.format('head')} UNION ALL {_AT_END.format('tail')} {_PAGE}"
+_AROUND = f"{_AT_END.format('head')} UNION {_AT_END.format('tail')} {_PAGE}"
 
 # SQLite leaves each type's run of the index as soon as its facts can no longer make the page.
 _OF_TYPES = f"""
-SELECT head, relation, tail FROM json_each(:kinds) CROSS JOIN facts ON head_type = json_extract(value, '$[0]')
-AND relation = json_extract(value, '$[1]') AND tail_type = json_extract(value, '$[2]') WHERE {_CHOSEN} {_PAGE}
+SELECT head, relation, tail FROM ({_KINDS}) CROSS JOIN facts ON (head_type, relation, tail_type) = (one, name, other)
+WHERE {_CHOSEN} {_PAGE}
 """
 _NEXT_TYPE = """
 SELECT head_type, relation, tail_type FROM facts WHERE (head_type, relation, tail_type) >= (?, ?, ?)

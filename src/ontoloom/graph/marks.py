@@ -1,14 +1,13 @@
 """What a user has said about one text, and the labels that come of it. It is tied to offsets, not to a model."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from msgspec.structs import replace
 
 from ontoloom.core.document import Complete, Document, Entity, Negatives, Record, Relation, Span
 from ontoloom.core.excerpts import is_within, overlap
 from ontoloom.core.names import name_key
-from ontoloom.core.sentences import sentence_spans
+from ontoloom.core.sentences import sentences_around
 
 
 class Mention(Record, frozen=True):
@@ -99,7 +98,7 @@ class Marked:
                 alike = [link for link in self._alike(mark) if not self.links[link].accepted]
                 known = self.links[alike[0]] if alike else self.links.get((head, kind, tail), Relation(0, 0, kind))
                 self._keep_links(link for link in self.links if link not in alike)
-                evidence = self._sentences_of(head, tail) or known.evidence
+                evidence = sentences_around(self._document.text, (head.span, tail.span)) or known.evidence
                 self.links[head, kind, tail] = replace(
                     known, score=1.0, accepted=True, symmetric=symmetric, stance="asserted", evidence=evidence
                 )
@@ -161,13 +160,6 @@ class Marked:
 
     def _keep_links(self, links: Iterable[_Link]) -> None:
         self.links = {link: self.links[link] for link in links}
-
-    @cached_property
-    def _sentences(self) -> list[Span]:
-        return sentence_spans(self._document.text)
-
-    def _sentences_of(self, *mentions: Mention) -> tuple[Span, ...]:
-        return tuple(span for span in self._sentences if any(overlap(span, own.span) for own in mentions))
 
     def document(self) -> Document:
         """With all labels: the model's that still stand, and the user's."""

@@ -140,7 +140,8 @@ class Graph:
         `type` is a head type, a relation and a tail type, of which any may be None.
         """
         choice = lookups.FactChoice(min_score, status, limit, offset)
-        return lookups.facts_of_types(self.database, type or (None, None, None), choice, statements)
+        kinds = lookups.types_like(self.database, type or (None, None, None))
+        return lookups.facts_among(self.database, kinds, None, choice, statements)
 
     def neighbours(
         self,
@@ -156,7 +157,8 @@ class Graph:
         """The facts that have the entity at either end, the best supported first."""
         choice = lookups.FactChoice(min_score, status, limit, offset)
         with self.reading() as database:
-            return list(lookups.facts_around(database, self._number(entity), relation, choice, statements))
+            kinds = None if relation is None else lookups.types_like(database, (None, relation, None))
+            return list(lookups.facts_among(database, kinds, [self._number(entity)], choice, statements))
 
     def paths(
         self, start: Node | str, end: Node | str, *, max_length: int = 4, min_score: float = 0, limit: int | None = 10

@@ -1,7 +1,6 @@
 """The types that occur in a graph. An index answers each question, so a large graph's report is soon written."""
 
 import sqlite3
-from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -37,15 +36,11 @@ def schema_of(database: sqlite3.Connection) -> Schema:
         for kind in found.entity_types
     )
     relation_types = (
-        replace(kind, examples=tuple(dict.fromkeys(map(_example, best_facts(database, kind.triple, EXAMPLES, 1)))))
+        replace(kind, examples=tuple(dict.fromkeys(map(_example, best))))
         for kind in found.relation_types
+        for best in [lookups.facts_among(database, [kind.triple], None, lookups.FactChoice(0, None, EXAMPLES, 0), 1)]
     )
     return Schema(tuple(entity_types), tuple(relation_types))
-
-
-def best_facts(database: sqlite3.Connection, kind: Triple, limit: int | None, statements: int | None) -> Iterator[Fact]:
-    rest = f"{_OF_TYPE} ORDER BY {lookups.BEST_FIRST} LIMIT coalesce(?, -1)"
-    return lookups.facts(database, rest, (*kind, limit), statements)
 
 
 def scores_of(database: sqlite3.Connection, kind: Triple) -> list[float]:

@@ -9,13 +9,14 @@ from typing import Any
 
 import msgspec
 
-from ontoloom.core.document import Document, Entity, Span
+from ontoloom.core.document import Document, Entity, Relation, Span
 from ontoloom.core.names import name_key
+from ontoloom.core.sentences import sentences_around
 from ontoloom.graph.database import LISTED, as_json, listed, number_of
 from ontoloom.graph.decisions import Moves, marks_of
 from ontoloom.graph.derived import Stale
 from ontoloom.graph.identity import Identifier
-from ontoloom.graph.marks import Marked
+from ontoloom.graph.marks import Marked, mention_of
 from ontoloom.graph.rules import Rules
 
 _BATCH = 5000
@@ -107,7 +108,7 @@ class Writer:
                 (number, position, e.type, e.name, e.sure_id, len(e.mentions), key, short, as_json(aliases), key)
                 for position, (e, (key, aliases, short)) in enumerate(zip(entities, known, strict=True))
             ]
-            relations = [relation for relation in document.relations or () if relation.stance == "asserted"]
+            relations = [_with_evidence(r, document) for r in document.relations or () if r.stance == "asserted"]
             tables["statements"] += [
                 (
                     *(number, position, known[r.head].key, r.type, known[r.tail].key, r.symmetric),
@@ -125,6 +126,15 @@ class Writer:
         for table, rows in tables.items():
             if rows:
                 self._database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+
+def _with_evidence(relation: Relation, document: Document) -> Relation:
+    """Annotated corpora seldom name the sentence."""
+    if relation.evidence:
+        return relation
+    ends = (relation.head, relation.head_mention), (relation.tail, relation.tail_mention)
+    spans = (mention_of((document.entities or [])[entity], index).span for entity, index in ends)
+    return msgspec.structs.replace(relation, evidence=sentences_around(document.text, spans))
 
 
 def _mention(entity: Entity, index: int | None) -> Span | tuple[None, None]:

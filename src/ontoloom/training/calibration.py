@@ -74,6 +74,20 @@ class Dev:
         best = max(range(len(models)), key=lambda at: results[at][0] + _MIN_GAIN * (at == 0))
         return models[best].configured(relation_threshold=results[best][1])
 
+    def as_eager_as(self, parent: Model, model: Model) -> Model:
+        """With the threshold at which it finds as many facts as its parent would, if that followed these labels.
+
+        The labels are a review's decisions. Those are on the cases in doubt, so F1 on them is no guide.
+        """
+        before = self.predict(parent)
+        judged = Comparison(self.documents, before).relations.score()
+        wanted = sum(len(document.relations or ()) for document in before) - judged.predicted + judged.labelled
+        after = self.predict(model.configured(relation_threshold=LOWEST_THRESHOLD))
+        scores = sorted((r.score or 0 for document in after for r in document.relations or ()), reverse=True)
+        if not _MIN_LABELS <= wanted < len(scores):
+            return model
+        return model.configured(relation_threshold=round(min(scores[wanted], _RELATION_THRESHOLDS[-1].item()), 2))
+
     def _needs_no_threshold(self, model: Model) -> bool:
         config = model.manifest.config
         return self.given_entities and isinstance(config, FactsConfig) and config.always_related

@@ -12,7 +12,7 @@ from ontoloom.methods.joint.network import JointNetwork, label_axes
 from ontoloom.methods.joint.reading import GRAPHS
 from ontoloom.methods.joint.survey import extended, survey
 from ontoloom.models.folder import Manifest, graph_file
-from ontoloom.models.model import Model
+from ontoloom.models.model import Model, load
 from ontoloom.training import saving
 from ontoloom.training.calibration import Dev
 from ontoloom.training.compiling import drop_masking, write_onnx
@@ -102,7 +102,9 @@ def train_joint(run: Run, settings: JointSettings) -> None:
     model, network = joint.model, joint.network
     if all(document.pairs for document in run.train):
         model = with_memory(model, joint.examples, joint.dev)
-    if not run.keeps_types:
+    if run.keeps_types and run.start:
+        model = joint.dev.as_eager_as(load(run.start), model)
+    else:
         model = joint.dev.calibrated(model, settings.recall_weight)
     saving.write_parts(run.draft, model, network)
     drop_masking(network.spans.encoder)

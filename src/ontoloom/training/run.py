@@ -38,7 +38,7 @@ class Run:
     teaching: Teaching | None = None
     """If a graph labelled some of the documents."""
     keeps_types: bool = False
-    """Whether it only corrects the model that it starts from, and so keeps its types, limits and thresholds."""
+    """Whether it only corrects the model that it starts from, and so keeps its types and limits."""
 
     @property
     def work(self) -> Path:
