@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 import ontoloom
 from ontoloom.core.document import Complete, Document, Relation, with_complete
-from ontoloom.formats.docred import relation_names
+from ontoloom.formats.annotations.docred import relation_names
 from ontoloom.training.saving import write_starter
 
 DOCRED_TYPES = {

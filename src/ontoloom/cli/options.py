@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 # Not checked here: one unreadable input must not keep the others from being processed.
-INPUTS = typer.Argument(metavar="INPUT...", readable=False, help="Files or folders to read; - is standard input.")
+INPUTS = typer.Argument(metavar="INPUT", readable=False, help="Files or folders to read; - is standard input.")
 Inputs = Annotated[list[Path], INPUTS]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a training setting, such as epochs=5.")
 ]
-Data = Annotated[list[Path], typer.Argument(metavar="DATA...", readable=False, help="Labelled files or folders.")]
+Data = Annotated[list[Path], typer.Argument(metavar="DATA", readable=False, help="Labelled files or folders.")]
 MODEL_HELP = "general, biomed, a model's folder, or a Hugging Face repository."
 ModelName = Annotated[str, typer.Option("--model", metavar="M", help=MODEL_HELP)]
 SchemaFile = Annotated[Path | None, typer.Option("--schema", help="Extract only the types in this schema file.")]

@@ -11,7 +11,7 @@ from ontoloom.core.limits import HOST, PORT, QUERY_MEMORY_MB, QUERY_SECONDS, TOK
 
 def serve(
     graph: Annotated[
-        Path | None, typer.Argument(metavar="[GRAPH]", readable=False, help="A graph that `build` made.")
+        Path | None, typer.Argument(metavar="GRAPH", readable=False, help="A graph that `build` made.")
     ] = None,
     model: ModelName = "general",
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")] = PORT,

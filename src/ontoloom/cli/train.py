@@ -9,9 +9,7 @@ from ontoloom.cli.options import KnowledgeFiles, Settings, settings_of
 def train(
     data: Annotated[
         list[Path],
-        typer.Argument(
-            metavar="DATA...", readable=False, help="Labelled files, a reviewed graph, or raw text for --kg."
-        ),
+        typer.Argument(metavar="DATA", readable=False, help="Labelled files, a reviewed graph, or raw text for --kg."),
     ],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write the model to.")],
     dev: Annotated[
