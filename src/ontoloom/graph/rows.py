@@ -102,6 +102,7 @@ def _claim(row: str, source: str) -> dict[str, str]:
             for suffix, value in of_ends.items()
         },
         **{f"{end}_uid": _uid(f"{row}.{end}") for end in _ENDS},
+        **{f"raw_{end}": f"{row}.{end}" for end in _ENDS},
         **{column: source.format(value) for column, value in _OF_STATEMENT.items()},
     }
 
@@ -139,7 +140,7 @@ _TABLES: dict[Table, tuple[str, str, dict[str, str]]] = {
         "x.head, x.relation, x.tail",
         _claim("x", f"(SELECT {{}} {_SUREST} 1)")
         | {"documents": "x.documents", "head_type": "x.head_type", "tail_type": "x.tail_type"}
-        | {"both_ways": "x.symmetric"}
+        | {"raw_symmetric": "x.symmetric"}
         | {"passage_uids": f"(SELECT group_concat(uids, ' ') FROM ({_SUREST_PASSAGES}))"},
     ),
     "statements": (
@@ -148,6 +149,7 @@ _TABLES: dict[Table, tuple[str, str, dict[str, str]]] = {
         _claim("s", "{}")
         | {"uid": "printf('%016x-%d', s.document, s.position)", "document_uid": _uid("s.document")}
         | {"passage_uids": _PASSAGE_UIDS}
+        | {f"raw_{column}": f"s.{column}" for column in ("document", "position", "evidence")}
         | {f"{end}_{side}": f"{end}_{side}" for end in _ENDS for side in ("start", "end")},
     ),
     "entities": (

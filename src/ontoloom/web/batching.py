@@ -1,4 +1,4 @@
-"""A bounded queue whose threads each take on together whatever is waiting, and never wait for more."""
+"""A bounded queue whose threads each take on together their share of what is waiting, and never wait for more."""
 
 import asyncio
 import threading
@@ -32,6 +32,7 @@ class Batcher(Generic[T, R]):
 
     def __init__(self, work: Callable[[list[T]], Sequence[R]], *, threads: int, batch: int, capacity: int) -> None:
         self._work, self._batch, self._capacity = work, batch, capacity
+        self._shares = 2 * threads if threads > 1 else 1
         self._pool = ThreadPoolExecutor(threads, THREAD_NAME)
         self._waiting = deque[_Waiting[T, R]]()
         self._size, self._lock = 0, threading.Lock()
@@ -62,7 +63,9 @@ class Batcher(Generic[T, R]):
         taken: list[_Waiting[T, R]] = []
         size = 0
         with self._lock:
-            while self._waiting and (not taken or size + self._waiting[0].size <= self._batch):
+            # Were it to take most, the other threads would stand idle until its clients had their answers.
+            room = min(self._batch, self._size // self._shares)
+            while self._waiting and (not taken or size + self._waiting[0].size <= room):
                 taken.append(self._waiting.popleft())
                 size += taken[-1].size
             self._size -= size

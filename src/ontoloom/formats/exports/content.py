@@ -40,8 +40,8 @@ class Content(Protocol):
     def rows(self, table: Table, columns: Iterable[str]) -> Iterator[Any]:
         """Tuples, always in the same order.
 
-        Facts also offer `passage_uids`, those of their surest statements; and `both_ways`, which is `symmetric` as a
-        number and faster to get.
+        Facts also offer `passage_uids`, those of their surest statements. Columns named `raw_…` are as the
+        graph stores them, and faster to get.
         """
 
     def schema(self) -> Schema:

@@ -72,10 +72,10 @@ def _link(known: str, base: str) -> str:
 
 def _facts(content: Content, naming: Naming) -> Iterator[str]:
     entity, properties = naming.prefixes["entity"], _properties(naming)
-    for head, relation, tail, symmetric in content.rows("facts", ["head_uid", "relation", "tail_uid", "both_ways"]):
-        yield f"<{entity}{head}> {properties[relation]} <{entity}{tail}> .\n"
+    for head, relation, tail, symmetric in content.rows("facts", ["raw_head", "relation", "raw_tail", "raw_symmetric"]):
+        yield f"<{entity}{head:016x}> {properties[relation]} <{entity}{tail:016x}> .\n"
         if symmetric:
-            yield f"<{entity}{tail}> {properties[relation]} <{entity}{head}> .\n"
+            yield f"<{entity}{tail:016x}> {properties[relation]} <{entity}{head:016x}> .\n"
 
 
 def _documents(content: Content, naming: Naming) -> Iterator[str]:
@@ -100,16 +100,19 @@ def _statements(content: Content, naming: Naming) -> Iterator[str]:
     subject, value = f" <{RDF}subject> <{entity}", f" <{RDF}object> <{entity}"
     predicates = {name: f" <{RDF}predicate> {iri} .\n" for name, iri in _properties(naming).items()}
     source, evidence = f" <{OL}document> <{document}", f" <{OL}evidence> <{passage}"
-    columns = ["uid", "head_uid", "relation", "tail_uid", "score", "status", "passage_uids"]
-    for uid, head, relation, tail, score, status, passages in content.rows("statements", columns):
-        # A statement's uid opens with its document's.
-        node = f"<{statement}{uid}>"
+    columns = ["raw_document", "raw_position", "raw_head", "relation", "raw_tail", "score", "status", "raw_evidence"]
+    last, uid = None, ""
+    for number, position, head, relation, tail, score, status, spans in content.rows("statements", columns):
+        if number != last:
+            last, uid = number, f"{number:016x}"
+        node = f"<{statement}{uid}-{position}>"
         yield (
-            f"{node}{subject}{head}> .\n{node}{predicates[relation]}{node}{value}{tail}> .\n"
-            f"{node}{_scored(score)}{node}{source}{uid[:16]}> .\n"
+            f"{node}{subject}{head:016x}> .\n{node}{predicates[relation]}{node}{value}{tail:016x}> .\n"
+            f"{node}{_scored(score)}{node}{source}{uid}> .\n"
         )
-        for quote_uid in passages.split():
-            yield f"{node}{evidence}{quote_uid}> .\n"
+        # The spans are JSON, such as [[0,25],[26,40]].
+        for span in spans[2:-2].replace(",", "-").split("]-[") if spans != "[]" else ():
+            yield f"{node}{evidence}{uid}-{span}> .\n"
         if status:
             yield f'{node} <{OL}status> "{status}" .\n'
 
