@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ontoloom.core.document import Document
 from ontoloom.formats.knowledge.claims import SYNONYM, Claim, Keep, Term
+from ontoloom.graph.database import lock_of
 from ontoloom.graph.decisions import reviewed
 from ontoloom.graph.identity import other_names
 from ontoloom.graph.store import Graph
@@ -41,6 +42,8 @@ def copy_facts(graph: Graph, path: Path, keep: Keep) -> None:
                 for document, terms in _with_terms(database, recipe_number(recipe)):
                     if (rest := _with_kept_facts(document, terms, keep)).relations:
                         update.store(rest)
+    # The path is a draft's, which no other program knows.
+    lock_of(path).unlink(missing_ok=True)
 
 
 def _with_terms(database: sqlite3.Connection, recipe: int | None) -> Iterator[tuple[Document, list[Term]]]:

@@ -95,6 +95,11 @@ def explaining(path: Path | None) -> Iterator[None]:
         raise InputError(f"{path or 'A temporary graph'}: {error}. {fix}.") from error
 
 
+def lock_of(path: Path) -> Path:
+    real = path.resolve()
+    return real.with_name(f".{real.name}.lock")
+
+
 @contextmanager
 def write_lock(path: Path | None) -> Iterator[None]:
     """Held across the many transactions of an update. A thread may take it again, and it ends with its process."""
@@ -103,8 +108,7 @@ def write_lock(path: Path | None) -> Iterator[None]:
         return
     from filelock import FileLock, Timeout
 
-    real = path.resolve()
-    lock = FileLock(real.with_name(f".{real.name}.lock"), timeout=0, is_singleton=True)
+    lock = FileLock(lock_of(path), timeout=0, is_singleton=True)
     try:
         lock.acquire()
     except Timeout as error:

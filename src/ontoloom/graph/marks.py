@@ -1,5 +1,6 @@
 """What a user has said about one text, and the labels that come of it. It is tied to offsets, not to a model."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
@@ -8,6 +9,8 @@ from ontoloom.core.document import Complete, Document, Entity, Negatives, Record
 from ontoloom.core.excerpts import is_within, overlap
 from ontoloom.core.names import name_key
 from ontoloom.core.sentences import sentences_around
+
+_BLOCK_CHARACTERS = 128
 
 
 class Mention(Record, frozen=True):
@@ -54,28 +57,30 @@ class Marked:
 
     def __init__(self, document: Document, marks: Iterable[Mark]) -> None:
         self._document, self._entities = document, list(document.entities or ())
-        self._owners = {
-            mention_of(entity, index): number
-            for number, entity in enumerate(self._entities)
-            for index in range(len(entity.mentions) or 1)
-        }
+        self._owners: dict[Mention, int] = {}
         self.links: dict[_Link, Relation] = {}
+        # A book has tens of thousands of labels, too many to go through for each mark. What is dropped stays in these.
+        self._filed, self._links_of = defaultdict[object, list[Mention]](list), defaultdict[Mention, list[_Link]](list)
+        for number, entity in enumerate(self._entities):
+            for index in range(len(entity.mentions) or 1):
+                self._add(mention_of(entity, index), number)
         for relation in document.relations or ():
             head = mention_of(self._entities[relation.head], relation.head_mention)
-            self.links[head, relation.type, mention_of(self._entities[relation.tail], relation.tail_mention)] = relation
+            self._link(
+                (head, relation.type, mention_of(self._entities[relation.tail], relation.tail_mention)), relation
+            )
         self._right, self._wrong = set[Mention](), set[Mention]()
         self._denied: set[_Link] = set()
         self.finished: list[Span] = []
         for mark in marks:
             self._apply(mark)
         for span in self.finished:
-            for mention in [own for own in self._owners if own not in self._right and is_within(own.span, span)]:
+            inside = [own for own in self._touching(Mention("", span)) if is_within(own.span, span)]
+            for link in self._links_at(inside):
+                if link[0] in inside and link[2] in inside and not self.links[link].accepted:
+                    del self.links[link]
+            for mention in set(inside) - self._right:
                 self._drop(mention)
-            self._keep_links(
-                link
-                for link, relation in self.links.items()
-                if relation.accepted or not (is_within(link[0].span, span) and is_within(link[2].span, span))
-            )
 
     @property
     def mentions(self) -> Iterable[Mention]:
@@ -95,71 +100,78 @@ class Marked:
                 self._confirm(tail)
                 self._denied.discard((head, kind, tail))
                 # The model's own statement of it, from other mentions, would only repeat it.
-                alike = [link for link in self._alike(mark) if not self.links[link].accepted]
-                known = self.links[alike[0]] if alike else self.links.get((head, kind, tail), Relation(0, 0, kind))
-                self._keep_links(link for link in self.links if link not in alike)
+                alike = [self.links.pop(link) for link in self._alike(mark) if not self.links[link].accepted]
+                known = alike[0] if alike else self.links.get((head, kind, tail), Relation(0, 0, kind))
                 evidence = sentences_around(self._document.text, (head.span, tail.span)) or known.evidence
-                self.links[head, kind, tail] = replace(
+                own = replace(
                     known, score=1.0, accepted=True, symmetric=symmetric, stance="asserted", evidence=evidence
                 )
+                self._link((head, kind, tail), own)
             case RelationMark(head, kind, tail):
-                alike = self._alike(mark)
-                self._keep_links(link for link in self.links if link not in alike)
+                for link in self._alike(mark):
+                    del self.links[link]
                 self._denied.add((head, kind, tail))
 
     def _alike(self, mark: RelationMark) -> list[_Link]:
         """The links that say the same. Another model may draw a name's bounds otherwise, or take another mention."""
-        heads, tails = (
-            {owner for own, owner in self._owners.items() if own == end or overlap(own.span, end.span)}
-            for end in (mark.head, mark.tail)
-        )
+        heads, tails = ({self._owners[own] for own in self._touching(end)} for end in (mark.head, mark.tail))
         return [
             link
-            for link, relation in self.links.items()
+            for link in self._links_at(self._under(("owner", owner) for owner in sorted(heads)))
             for one, other in [(self._owners[link[0]], self._owners[link[2]])]
             if link[1] == mark.type
-            and ((one in heads and other in tails) or (relation.symmetric and other in heads and one in tails))
+            and ((one in heads and other in tails) or (self.links[link].symmetric and other in heads and one in tails))
         ]
 
     def _confirm(self, mention: Mention) -> None:
         """It takes the place of the model's mentions that it overlaps, and of its own span under another type."""
         if mention not in self._owners:
-            rivals = [
-                own
-                for own in self._owners
-                if overlap(own.span, mention.span) and (own not in self._right or own.span == mention.span)
-            ]
+            rivals = [own for own in self._touching(mention) if own not in self._right or own.span == mention.span]
             # With other bounds it is still the thing that the text names elsewhere.
-            owners = [self._owners[own] for own in rivals if own.type == mention.type]
-            kept = (owner for own, owner in self._owners.items() if owner in owners and own not in rivals)
-            self._owners[mention] = self._owner_for(mention) if (owner := next(kept, None)) is None else owner
-            self.links = {
-                (mention if head in rivals else head, kind, mention if tail in rivals else tail): relation
-                for (head, kind, tail), relation in self.links.items()
-            }
+            keys = [("owner", self._owners[own]) for own in rivals if own.type == mention.type]
+            kin = [own for own in self._under(keys) if own not in rivals] or self._under([self._plain(mention)])
+            if not kin:
+                self._entities.append(Entity(mention.type, self._name(mention)))
+            self._add(mention, self._owners[kin[0]] if kin else len(self._entities) - 1)
+            for link in self._links_at(rivals):
+                head, tail = (mention if end in rivals else end for end in link[::2])
+                self._link((head, link[1], tail), self.links.pop(link))
             for rival in rivals:
                 self._drop(rival)
         self._right.add(mention)
         self._wrong.discard(mention)
 
-    def _owner_for(self, mention: Mention) -> int:
-        name = self._name(mention)
-        for own, owner in self._owners.items():
-            if own.type == mention.type and name_key(self._name(own)) == name_key(name):
-                return owner
-        self._entities.append(Entity(mention.type, name))
-        return len(self._entities) - 1
+    def _add(self, mention: Mention, owner: int) -> None:
+        self._owners[mention] = owner
+        for key in ("owner", owner), self._plain(mention), *_blocks(mention):
+            self._filed[key].append(mention)
+
+    def _link(self, link: _Link, relation: Relation) -> None:
+        self.links[link] = relation
+        for end in link[::2]:
+            self._links_of[end].append(link)
+
+    def _drop(self, mention: Mention) -> None:
+        for link in self._links_at([mention]):
+            del self.links[link]
+        self._owners.pop(mention, None)
+        self._right.discard(mention)
+
+    def _under(self, keys: Iterable[object]) -> list[Mention]:
+        return list(dict.fromkeys(own for key in keys for own in self._filed[key] if own in self._owners))
+
+    def _touching(self, mention: Mention) -> list[Mention]:
+        near = self._under(_blocks(mention) or [self._plain(mention)])
+        return [own for own in near if own == mention or overlap(own.span, mention.span)]
+
+    def _links_at(self, mentions: Iterable[Mention]) -> list[_Link]:
+        return list(dict.fromkeys(link for own in mentions for link in self._links_of[own] if link in self.links))
+
+    def _plain(self, mention: Mention) -> tuple[str, str]:
+        return mention.type, name_key(self._name(mention))
 
     def _name(self, mention: Mention) -> str:
         return " ".join(self._document.text[slice(*mention.span)].split()) if mention.span else mention.name
-
-    def _drop(self, mention: Mention) -> None:
-        self._owners.pop(mention, None)
-        self._right.discard(mention)
-        self._keep_links(link for link in self.links if mention not in link)
-
-    def _keep_links(self, links: Iterable[_Link]) -> None:
-        self.links = {link: self.links[link] for link in links}
 
     def document(self) -> Document:
         """With all labels: the model's that still stand, and the user's."""
@@ -202,3 +214,8 @@ class Marked:
         name = max(now, key=len) if is_outdated else entity.name
         score = 1.0 if self._right.intersection(mentions) else entity.score
         return replace(entity, name=name, mentions=spans, score=score)
+
+
+def _blocks(mention: Mention) -> range:
+    start, end = mention.span or (0, 0)
+    return range(start // _BLOCK_CHARACTERS, (end - 1) // _BLOCK_CHARACTERS + 1)

@@ -5,12 +5,13 @@ import math
 import random
 import re
 import sqlite3
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from ontoloom.core.document import Document, Span
-from ontoloom.core.excerpts import is_within, overlap
+from ontoloom.core.excerpts import overlap
 from ontoloom.core.names import UNSPACED
 from ontoloom.core.sentences import sentence_spans
 from ontoloom.graph import lookups
@@ -28,7 +29,6 @@ _POOL_CHARACTERS = 600_000
 _MAX_WORDS = 70
 _WORD = re.compile(rf"[{UNSPACED}]{{2}}|[^\W\d_{UNSPACED}]{{3,}}")
 _STEM = 7
-_MENTION_WORTH, _RELATION_WORTH = 1.0, 1.0
 
 
 def doubtful_facts(database: sqlite3.Connection, limit: int) -> list[Fact]:
@@ -64,7 +64,7 @@ def telling_sentences(database: sqlite3.Connection, limit: int) -> list[Sentence
     texts: set[str] = set()
     for number, document, finished in _pool(database):
         own_words = set[str]()
-        for span in sentence_spans(document.text):
+        for span, labels in _labels_worth(document, sentence_spans(document.text)).items():
             text = document.text[slice(*span)]
             words = _WORD.findall(text.lower())
             own_words |= (stems := frozenset(word[:_STEM] for word in words))
@@ -72,7 +72,7 @@ def telling_sentences(database: sqlite3.Connection, limit: int) -> list[Sentence
                 covered.update(stems)
             elif 0 < len(words) <= _MAX_WORDS and text not in texts:
                 sentence = Sentence(uid_of(number), document.id, span, text)
-                candidates.append(_Candidate(sentence, stems, _labels_worth(document, span)))
+                candidates.append(_Candidate(sentence, stems, labels))
             texts.add(text)
         spread.update(own_words)
     # A word of one document may never come again, and one of most documents is no term.
@@ -101,15 +101,15 @@ def _pool(database: sqlite3.Connection) -> Iterator[tuple[int, Document, list[Sp
             yield number, document, [mark.span for mark in marks if isinstance(mark, Finished)]
 
 
-def _labels_worth(document: Document, span: Span) -> float:
+def _labels_worth(document: Document, sentences: Sequence[Span]) -> dict[Span, float]:
     """A label that the model is sure of still counts: where it sees many, there are many more that it missed."""
-    mentions = [e.score for e in document.entities or () for own in e.mentions if is_within(own, span)]
-    relations = [r.score for r in document.relations or () if any(overlap(own, span) for own in r.evidence)]
-    return sum(
-        worth * (1.5 - (1 if score is None else score))
-        for worth, scores in ((_MENTION_WORTH, mentions), (_RELATION_WORTH, relations))
-        for score in scores
-    )
+    labels = [(own, e.score) for e in document.entities or () for own in e.mentions]
+    labels += [(own, r.score) for r in document.relations or () for own in r.evidence]
+    worth = dict.fromkeys(sentences, 0.0)
+    for (start, _), score in labels if sentences else ():
+        at = max(bisect_right(sentences, start, key=lambda span: span[0]) - 1, 0)
+        worth[sentences[at]] += 1.5 - (1 if score is None else score)
+    return worth
 
 
 def _greedily(items: Sequence[T], limit: int, worth: Callable[[T], float], take: Callable[[T], None]) -> list[T]:
