@@ -1,6 +1,7 @@
 from functools import cache
 
 import pytest
+from browsing import chromium
 from corpus import TINY_SETTINGS, coarse, make_corpus, write_encoder
 from hypothesis import settings
 from typer.testing import CliRunner
@@ -67,6 +68,12 @@ def parser():
     if not has_parser():
         pytest.skip("needs spaCy's English pipeline")
     return load_parser()
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with chromium() as browser:
+        yield browser.new_page()
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
-from browsing import MARKUP, chromium, saying, watched
+from browsing import MARKUP, saying, watched
 from playwright.sync_api import expect
 from serving import serving
 
@@ -15,12 +15,6 @@ DOCUMENTS = [
     saying("Bo Hale", "left", "Lima", 0.7, status="new"),
     saying("Acme", "employs", "Cy Dunn", 0.5, types=("Firm", "Person"), status="new"),
 ]
-
-
-@pytest.fixture(scope="module")
-def tab():
-    with chromium() as browser:
-        yield browser.new_page()
 
 
 @pytest.fixture

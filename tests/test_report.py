@@ -5,7 +5,7 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
-from browsing import MARKUP, chromium, downloaded, saying, watched
+from browsing import MARKUP, downloaded, saying, watched
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
@@ -20,12 +20,6 @@ DOCUMENTS = [
     saying("Ann Reed", "left", "Lima", 0.8, status="new"),
     saying("Acme", "employs", "Bo Hále", 0.6, types=("Firm", "Person"), status="new"),
 ]
-
-
-@pytest.fixture(scope="module")
-def tab():
-    with chromium() as browser:
-        yield browser.new_page()
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 import chardet
+import platformdirs
 import yaml
 
 from ontoloom.core.errors import InputError
@@ -71,6 +72,10 @@ def _unpacked(path: Path, file: BinaryIO, limit: int) -> BinaryIO:
         raise InputError(f"{path}: a damaged gzip file ({error}). Download or pack it again.") from error
     unpacked.seek(0)
     return cast(BinaryIO, unpacked)
+
+
+def cache_folder(name: str) -> Path:
+    return Path(os.environ.get("ONTOLOOM_CACHE") or platformdirs.user_cache_dir("ontoloom")) / name
 
 
 def first_bytes(file: BinaryIO, count: int) -> bytes:

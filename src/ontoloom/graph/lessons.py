@@ -8,7 +8,7 @@ from ontoloom.core.document import Document, Span
 from ontoloom.core.excerpts import excerpt, is_within, overlap
 from ontoloom.core.sentences import sentence_spans
 from ontoloom.graph.decisions import marks_of
-from ontoloom.graph.marks import Mark, Marked, MentionMark, RelationMark
+from ontoloom.graph.marks import Finished, Mark, Marked, MentionMark
 from ontoloom.graph.writing import decode_line
 
 # An abstract stays whole.
@@ -51,13 +51,9 @@ def unreviewed(database: sqlite3.Connection, count: int) -> Iterator[str]:
 
 
 def _extent(mark: Mark) -> Span | None:
-    ends = (
-        (mark.mention,)
-        if isinstance(mark, MentionMark)
-        else (mark.head, mark.tail)
-        if isinstance(mark, RelationMark)
-        else ()
-    )
+    if isinstance(mark, Finished):
+        return None
+    ends = [mark.mention] if isinstance(mark, MentionMark) else [mark.head, mark.tail]
     offsets = [offset for end in ends for offset in end.span or ()]
     return (min(offsets), max(offsets)) if offsets else None
 

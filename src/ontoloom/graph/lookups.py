@@ -30,7 +30,7 @@ class FactChoice(NamedTuple):
 
 
 class NotFound(UsageError):
-    """The graph has no such entity or document."""
+    """The graph has no such entity, fact or document."""
 
 
 def nodes(
@@ -90,19 +90,14 @@ def facts_among(
     return (fact(database, row[:3], statements) for row in rows)
 
 
-def facts(database: sqlite3.Connection, rest: str, values: Sequence[Any], statements: int | None) -> Iterator[Fact]:
-    """`rest` is what follows the table's name in a query."""
-    query = f"SELECT head, relation, tail, symmetric, score, documents, status, accepted FROM facts {rest}"
-    for head, relation, tail, symmetric, score, documents, status, accepted in database.execute(query, values):
-        ends = [_numbered(database, end) for end in (head, tail)]
-        rows = database.execute(_STATEMENTS, (head, relation, tail, statements))
-        stated = tuple(_statement(database, *row) for row in rows)
-        yield Fact(ends[0], relation, ends[1], bool(symmetric), score, documents, stated, status, bool(accepted))
-
-
 def fact(database: sqlite3.Connection, key: Sequence[Any], statements: int | None) -> Fact:
     """By its head's number, its relation and its tail's number."""
-    return next(facts(database, "WHERE head = ? AND relation = ? AND tail = ?", key, statements))
+    if not (found := database.execute(_FACT, key).fetchone()):
+        raise NotFound("The graph has no such fact, or no longer has it.")
+    (head, relation, tail), (symmetric, score, documents, status, accepted) = key, found
+    stated = tuple(_statement(database, *row) for row in database.execute(_STATEMENTS, (*key, statements)))
+    one, other = _numbered(database, head), _numbered(database, tail)
+    return Fact(one, relation, other, bool(symmetric), score, documents, stated, status, bool(accepted))
 
 
 def document(database: sqlite3.Connection, uid: str) -> tuple[int, Document]:
@@ -147,6 +142,7 @@ def _statement(
     return Statement(document, model, score, head, tail, tuple(quotes), status, told, uid_of(number))
 
 
+_FACT = "SELECT symmetric, score, documents, status, accepted FROM facts WHERE head = ? AND relation = ? AND tail = ?"
 _QUOTE = "SELECT start, text, page FROM passages WHERE document = ? AND start = ? AND stop = ?"
 
 _STATEMENTS = """

@@ -94,6 +94,10 @@ class Graph:
         query = "SELECT details FROM recipes AS r WHERE EXISTS (SELECT 1 FROM documents WHERE recipe = r.recipe)"
         return [msgspec.json.decode(details, type=Recipe) for (details,) in self.database.execute(query)]
 
+    def model_names(self) -> dict[str, str]:
+        """The model's names for the types that a schema renamed."""
+        return {name: own for recipe in self.recipes() for name, own in (recipe.same_as or {}).items()}
+
     def counts(self) -> Counts:
         tables = Counts.__struct_fields__
         return Counts(*(self.database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables))

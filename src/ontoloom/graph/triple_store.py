@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
-import platformdirs
 import pyoxigraph
 
+from ontoloom.core.files import cache_folder
 from ontoloom.core.version import __version__
 from ontoloom.formats.exports import ntriples
 from ontoloom.formats.exports.content import batches
@@ -48,7 +48,7 @@ def triple_store(rows: Rows, naming: Naming, path: Path | None) -> Iterator[Path
 
 
 def _kept(rows: Rows, naming: Naming, state: str) -> Path:
-    folder = Path(os.environ.get("ONTOLOOM_CACHE") or platformdirs.user_cache_dir("ontoloom")) / "queries"
+    folder = cache_folder("queries")
     graph = state.partition("-")[0]
     view = (rows.filter, naming.base, __version__, TRIPLES_VERSION, pyoxigraph.__version__)
     store = folder / f"{graph}-{_digest(state)}-{_digest(view)}"

@@ -11,7 +11,7 @@ from typing import Any
 
 from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError, OntoloomError, UsageError
-from ontoloom.core.files import PathLike
+from ontoloom.core.files import STANDARD_INPUT, PathLike
 from ontoloom.core.outputs import drafts_of
 from ontoloom.core.schema import Schema
 from ontoloom.formats.reading import OnError, Source, read
@@ -161,7 +161,9 @@ def _describe(graph: Graph, outputs: _Outputs, model: Model, wanted: Schema | No
 
 def _repeatable(sources: Sequence[Source], on_error: OnError | None) -> tuple[Source, ...]:
     return tuple(
-        source if isinstance(source, str | os.PathLike) and str(source) != "-" else [*read(source, on_error=on_error)]
+        source
+        if isinstance(source, str | os.PathLike) and str(source) != STANDARD_INPUT
+        else [*read(source, on_error=on_error)]
         for source in sources
     )
 

@@ -56,7 +56,7 @@ class Reviewed:
 def read_reviewed(source: Graph | PathLike, parent: Model | None, seed: int) -> Reviewed:
     with nullcontext(source) if isinstance(source, Graph) else Graph(source) as graph, graph.reading() as database:
         # A model that keeps its own names can be used with the same schema file as before.
-        names = {new: old for recipe in graph.recipes() for new, old in (recipe.same_as or {}).items()}
+        names = graph.model_names()
         found = [own._replace(decided=own.decided.renamed(names)) for own in lessons(database)]
         if len(found) < _MIN_LESSONS:
             raise InputError(

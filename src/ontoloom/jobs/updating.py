@@ -7,7 +7,7 @@ from itertools import chain
 
 from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError, NothingRead
-from ontoloom.core.files import PathLike
+from ontoloom.core.files import STANDARD_INPUT, PathLike
 from ontoloom.formats.folders import files_in
 from ontoloom.formats.reading import OnError, Source, read
 from ontoloom.graph.origins import Origins
@@ -27,7 +27,7 @@ class Inputs:
 
     def documents(self, origins: Origins) -> Iterator[Document]:
         for source in self._sources:
-            if not isinstance(source, str | os.PathLike) or os.fspath(source) == "-":
+            if not isinstance(source, str | os.PathLike) or os.fspath(source) == STANDARD_INPUT:
                 yield from self._read(source)
                 continue
             for file in files_in(source, self._skip):

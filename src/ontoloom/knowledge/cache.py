@@ -10,11 +10,11 @@ from typing import Any
 
 import msgspec
 import numpy as np
-import platformdirs
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
 from ontoloom.core.errors import InputError
+from ontoloom.core.files import cache_folder
 from ontoloom.core.outputs import replacing
 from ontoloom.core.version import __version__
 from ontoloom.knowledge.concepts import gather
@@ -47,7 +47,7 @@ def digest_of(paths: Sequence[Path]) -> str:
 
 
 def open_index(paths: Sequence[Path], digest: str) -> Index:
-    folder = Path(os.environ.get("ONTOLOOM_CACHE") or platformdirs.user_cache_dir("ontoloom")) / "knowledge"
+    folder = cache_folder("knowledge")
     # Named by the paths, so that the index of an edited file replaces the old one.
     name = hashlib.sha256(b"\0".join(os.fsencode(path.resolve()) for path in paths)).hexdigest()[:32]
     cached, digest = folder / f"{name}.safetensors", f"{digest} {__version__} {INDEX_VERSION}"

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Literal, NamedTuple
 
 from ontoloom.core.document import Document, Span
+from ontoloom.core.excerpts import overlap
 from ontoloom.metrics.edges import EdgeComparison
 from ontoloom.metrics.matching import Claim, Comparison, End, Key, Ledger, Sheet
 
@@ -126,4 +127,4 @@ def _diagnose(document: int, sheet: Sheet, rules: Iterable[_Rule]) -> Iterator[M
 
 
 def _overlap(ones: Sequence[Span], others: Sequence[Span]) -> bool:
-    return any(one[0] < other[1] and other[0] < one[1] for one in ones for other in others)
+    return any(overlap(one, other) for one in ones for other in others)

@@ -5,6 +5,7 @@ import hashlib
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -70,7 +71,7 @@ class Model:
             tuple(RelationType(*triple, symmetric=triple[1] in config.symmetric) for triple in config.triples),
         )
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """Of all that decides what it finds. Its name and its folder's place do not."""
         manifest = self.manifest

@@ -21,7 +21,7 @@ def front_end(entry: Entry, title: str, data: object) -> str:
     script = "\n".join(_modules(entry, {}).values())
     sheets = ["text", *["page"] * (entry != "notebook"), *["review"] * (entry == "served")]
     style = "\n".join((_FOLDER / f"{name}.css").read_text(encoding="utf-8") for name in sheets)
-    policy = f"default-src 'none'; script-src {_hashed(script)}; style-src {_hashed(style)}; img-src data:; "
+    policy = f"default-src 'none'; script-src {hash_source(script)}; style-src {hash_source(style)}; img-src data:; "
     policy += "base-uri 'none'; form-action 'none'" + "; connect-src 'self'" * (entry == "served")
     # Without "<", nothing in the data can end its element or open a comment.
     content = msgspec.json.encode(data).replace(b"<", rb"\u003c").decode()
@@ -38,5 +38,5 @@ def _modules(name: str, done: dict[str, str]) -> dict[str, str]:
     return done
 
 
-def _hashed(text: str) -> str:
+def hash_source(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -17,14 +17,13 @@ class Overview(Record, frozen=True):
 
 
 def overview(graph: Graph, schema: Schema) -> Overview:
-    recipes = graph.recipes()
     (has_status,) = graph.database.execute("SELECT count(status) FROM (SELECT status FROM facts LIMIT 100)").fetchone()
     # A downloaded schema is of use only if it says which of the model's types the renamed ones are.
-    same_as = {name: own for recipe in recipes for name, own in (recipe.same_as or {}).items()}
+    same_as = graph.model_names()
 
     def traced(kinds: tuple[RelationType, ...]) -> tuple[RelationType, ...]:
         return tuple(replace(kind, same_as=kind.same_as or same_as.get(kind.relation)) for kind in kinds)
 
     entity_types = tuple(replace(kind, same_as=kind.same_as or same_as.get(kind.name)) for kind in schema.entity_types)
     schema = Schema(entity_types, traced(schema.relation_types), traced(schema.doubtful_relation_types))
-    return Overview(graph.counts(), schema, bool(has_status) or any(recipe.kg for recipe in recipes))
+    return Overview(graph.counts(), schema, bool(has_status) or any(recipe.kg for recipe in graph.recipes()))

@@ -70,8 +70,6 @@ def fit(task: Task, schedule: Schedule, checkpoint: Checkpoint, on_step: OnStep 
     state = checkpoint.load()
     if state:
         log.info("Resuming from %s.", checkpoint.path.parent)
-        # A checkpoint that an earlier version wrote has no curve.
-        state["run"].setdefault("curve", [])
     if not state or "optimizer" in state:
         with _repeatable():
             state = _train(task, schedule, checkpoint, state, on_step)
@@ -103,7 +101,7 @@ def _train(
     if state:
         network.load_state_dict(state["weights"])
         optimizer.load_state_dict(state["optimizer"])
-        done, best_weights, run, losses = state["done"], state["best_weights"], state["run"], state.get("losses", [])
+        done, best_weights, run, losses = state["done"], state["best_weights"], state["run"], state["losses"]
 
     started = saved = time.monotonic()
     for step in range(done, len(steps)):

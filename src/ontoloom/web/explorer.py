@@ -75,10 +75,7 @@ def fact(
 ) -> Response:
     with served(request).graph() as graph, graph.reading() as database:
         key = int(graph.entity(head).uid, 16), relation, int(graph.entity(tail).uid, 16)
-        found = next(lookups.facts(database, "WHERE head = ? AND relation = ? AND tail = ?", key, statements), None)
-    if found is None:
-        raise lookups.NotFound("The graph has no such fact, or no longer has it.")
-    return as_response(found)
+        return as_response(lookups.fact(database, key, statements))
 
 
 @router.get("/explorer/sightings")

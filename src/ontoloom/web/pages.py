@@ -1,7 +1,5 @@
 """The server's own pages: the API's reference, and the way in for a browser."""
 
-import base64
-import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel
 
+from ontoloom.report.front_end import hash_source
 from ontoloom.web.access import LOGIN, wrong_token
 
 router = APIRouter(include_in_schema=False)
@@ -51,9 +50,8 @@ def _assembled(name: str) -> tuple[str, str]:
         (_FOLDER / file).read_text(encoding="utf-8")
         for file in ("frame.html", f"{name}.html", "pages.css", f"{name}.js")
     )
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = (
-        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; connect-src 'self'; "
+        f"default-src 'none'; script-src {hash_source(script)}; style-src 'unsafe-inline'; connect-src 'self'; "
         "img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
     )
     return frame.format(body=body, style=style, script=script), policy

@@ -13,7 +13,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat
 
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import suffix_of
-from ontoloom.formats.exports.naming import OL
+from ontoloom.formats.exports.naming import OL, OWL, RDF, RDFS, SKOS
 from ontoloom.formats.knowledge.claims import (
     IGNORED,
     LISTED,
@@ -28,24 +28,22 @@ from ontoloom.formats.knowledge.claims import (
     Term,
 )
 
-_RDF, _RDFS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2000/01/rdf-schema#"
-_OWL, _SKOS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2004/02/skos/core#"
 _OBO_IN_OWL, _SCHEMA = "http://www.geneontology.org/formats/oboInOwl#", ("http://schema.org/", "https://schema.org/")
 _MEANINGS = {
-    **dict.fromkeys([_RDFS + "label", _SKOS + "prefLabel", "http://xmlns.com/foaf/0.1/name"], NAME),
-    **dict.fromkeys([_SKOS + "altLabel", _SKOS + "hiddenLabel"], SYNONYM),
+    **dict.fromkeys([RDFS + "label", SKOS + "prefLabel", "http://xmlns.com/foaf/0.1/name"], NAME),
+    **dict.fromkeys([SKOS + "altLabel", SKOS + "hiddenLabel"], SYNONYM),
     **dict.fromkeys([_OBO_IN_OWL + "hasExactSynonym", _OBO_IN_OWL + "hasRelatedSynonym"], SYNONYM),
     **{schema + "name": NAME for schema in _SCHEMA},
     **{schema + "alternateName": SYNONYM for schema in _SCHEMA},
-    **dict.fromkeys([_OBO_IN_OWL + "hasAlternativeId", _OWL + "sameAs", _SKOS + "exactMatch"], OTHER_ID),
-    **dict.fromkeys([_RDFS + "subClassOf", _SKOS + "broader"], PARENT),
-    **dict.fromkeys([_RDF + "type", "http://www.wikidata.org/prop/direct/P31"], TYPE),
+    **dict.fromkeys([_OBO_IN_OWL + "hasAlternativeId", OWL + "sameAs", SKOS + "exactMatch"], OTHER_ID),
+    **dict.fromkeys([RDFS + "subClassOf", SKOS + "broader"], PARENT),
+    **dict.fromkeys([RDF + "type", "http://www.wikidata.org/prop/direct/P31"], TYPE),
 }
 # These describe a file or its terms, not the world.
-_LANGUAGES = (_RDF, _RDFS, _OWL, _SKOS, _OBO_IN_OWL, OL)
+_LANGUAGES = (RDF, RDFS, OWL, SKOS, _OBO_IN_OWL, OL)
 _ABOUT_TERMS = (*_LANGUAGES, "http://purl.org/dc/", "http://purl.obolibrary.org/obo/IAO_")
-_ENTRIES = (_OWL + "Class", _RDFS + "Class", _SKOS + "Concept")
-_INDIVIDUALS = (_OWL + "NamedIndividual", _OWL + "Thing", _RDFS + "Resource")
+_ENTRIES = (OWL + "Class", RDFS + "Class", SKOS + "Concept")
+_INDIVIDUALS = (OWL + "NamedIndividual", OWL + "Thing", RDFS + "Resource")
 _OBO_ID = re.compile(r"http://purl\.obolibrary\.org/obo/([A-Za-z]+)_(\w+)")
 # A longer value is a description, and no text will name it.
 _MAX_VALUE_CHARACTERS = 200
@@ -109,7 +107,7 @@ def _claim(quad: Quad) -> Claim | None:
         return None
     head, meaning = _thing(subject.value), _meaning(predicate)
     if isinstance(value, Literal):
-        if predicate == _OWL + "deprecated" and value.value in ("true", "1"):
+        if predicate == OWL + "deprecated" and value.value in ("true", "1"):
             return head, IGNORED, NOTHING
         if meaning and (text := value.value.strip()) and (not meaning.id or len(text) <= _MAX_VALUE_CHARACTERS):
             is_foreign = meaning is NAME and not (value.language or "en").startswith("en")
@@ -118,7 +116,7 @@ def _claim(quad: Quad) -> Claim | None:
         if value.value.startswith(_LANGUAGES):
             if meaning is TYPE and value.value not in _INDIVIDUALS:
                 return head, LISTED if value.value in _ENTRIES else IGNORED, NOTHING
-        elif predicate == _SKOS + "narrower":
+        elif predicate == SKOS + "narrower":
             return _thing(value.value), PARENT, head
         elif meaning:
             return head, meaning, _thing(value.value)
