@@ -57,7 +57,7 @@ class Terminal(logging.Handler):
             task = progress.add_task("", total=None)
             for document in documents:
                 progress.advance(task)
-                if document.unread:
+                if document.foreign_passages():
                     self.status = 1
                 yield document
 

@@ -74,10 +74,13 @@ class Negatives(Record, frozen=True):
 
 
 class Unread(Record, frozen=True):
-    """A passage that a model left alone, as it is in a language that the model was not trained on."""
+    """A passage that a model left alone."""
 
     span: Span
-    language: str
+    language: str | None = None
+    """Set if the reason is a language that the model was not trained on."""
+    part: Literal["references"] | None = None
+    """Set if the reason is the passage's role in the document. Nothing is amiss then."""
 
 
 class TypeEvidence(Record, frozen=True):
@@ -161,8 +164,11 @@ class Document(Record, frozen=True):
         entities = [e if e.mentions else replace(e, mentions=spans_of(e.name, self.text)) for e in self.entities or ()]
         return replace(self.unlabelled(), entities=entities, pairs=self.pairs)
 
+    def foreign_passages(self) -> list[Unread]:
+        return [passage for passage in self.unread if passage.language]
+
     def unread_characters(self) -> int:
-        return sum(passage.span[1] - passage.span[0] for passage in self.unread)
+        return characters_in(self.unread)
 
     def renamed(self, names: Mapping[str, str]) -> "Document":
         """The same labels, with every entity and relation type that is in `names` under its new name."""
@@ -183,6 +189,10 @@ class Document(Record, frozen=True):
             complete=complete and Complete(rename_types(complete.entities), rename_types(complete.relations)),
             negatives=negatives and Negatives(tuple(rename(negatives.entities)), tuple(rename(negatives.relations))),
         )
+
+
+def characters_in(passages: Iterable[Unread]) -> int:
+    return sum(passage.span[1] - passage.span[0] for passage in passages)
 
 
 def with_complete(data_set: Iterable[Document]) -> list[Document]:

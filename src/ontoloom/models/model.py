@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from ontoloom.core.document import Document
+from ontoloom.core.document import Document, characters_in
 from ontoloom.core.edges import canonical
 from ontoloom.core.errors import OntoloomError, UsageError
 from ontoloom.core.files import PathLike
@@ -123,7 +123,8 @@ class Model:
 
         With `given_entities`, the documents keep their entities, and the pairs among those are classified.
         With `kg`, entities are linked to it and facts are marked; a model that was trained with one also reads it.
-        Passages in a language that the model cannot read are logged, and listed in `Document.unread`.
+        Passages in a language that the model cannot read are logged, and listed in `Document.unread`. So are
+        reference lists, unless the entities are given.
 
         A model of relation types gives `relation_types` and `type_evidence`, the latter with each token's weight if
         `attention` is set. Unless `facts` is off or `why_no_facts` objects, it also gives entities and relations.
@@ -195,6 +196,7 @@ class Model:
     def _stream(
         self, documents: Iterable[Document], extractor: pipeline.Extractor[Any], selection: Selection | None
     ) -> Iterator[Document]:
+        with_references = 0
         for document in pipeline.run(
             extractor,
             documents,
@@ -202,19 +204,24 @@ class Model:
             languages=self.manifest.languages,
             workers=self.workers,
         ):
-            if document.unread:
-                self._report_unread(document)
+            if document.foreign_passages():
+                self._report_foreign(document)
+            with_references += any(passage.part for passage in document.unread)
             yield selection.apply(document) if selection else document
+        if with_references:
+            plural = "s" * (with_references > 1)
+            log.info("No facts are taken from the reference list%s of %d document%s.", plural, with_references, plural)
 
-    def _report_unread(self, document: Document) -> None:
+    def _report_foreign(self, document: Document) -> None:
+        passages = document.foreign_passages()
         log.warning(
             "%s: %s of its %s characters, from offset %d, are in %s and were not read: %s reads %s. "
             "Translate the text, or train a model on that language.",
             document.id or "The text",
-            f"{document.unread_characters():,}",
+            f"{characters_in(passages):,}",
             f"{len(document.text):,}",
-            document.unread[0].span[0],
-            " and ".join(dict.fromkeys(passage.language for passage in document.unread)),
+            passages[0].span[0],
+            " and ".join(dict.fromkeys(str(passage.language) for passage in passages)),
             self.name,
             " and ".join(self.manifest.languages),
         )

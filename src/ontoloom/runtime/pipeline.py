@@ -9,9 +9,11 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
 
-from ontoloom.core.document import Document, Unread
+from ontoloom.core.document import Document, Span, Unread
 from ontoloom.runtime.batches import same_length_batches
+from ontoloom.runtime.grids import without_facts_across
 from ontoloom.runtime.languages import foreign_passages
+from ontoloom.runtime.layout import Layout, layout_of, touching
 from ontoloom.runtime.tokens import Tokenizer, Tokens
 from ontoloom.runtime.windows import Window
 
@@ -48,6 +50,7 @@ class Extractor(Protocol[T]):
 @dataclass
 class _Job(Generic[T]):
     document: Document
+    layout: Layout
     unread: list[Unread] = field(default_factory=list)
     findings: list[T] = field(default_factory=list)
 
@@ -99,12 +102,16 @@ def _groups(
 ) -> Iterator[_Group[T]]:
     group: _Group[T] = _Group()
     for document in documents:
-        job: _Job[T] = _Job(document)
+        # Entities that are given are classified wherever they stand.
+        layout = layout_of(document.text) if document.entities is None else Layout()
+        job: _Job[T] = _Job(document, layout, [Unread(span, part="references") for span in layout.references])
         for window in extractor.windows(document, tokenizer(document.text)):
-            unread = foreign_passages(document.text, window.tokens, languages)
+            parts = list(_outside_references(window.tokens, layout))
+            unread = [passage for part in parts for passage in foreign_passages(document.text, part, languages)]
             job.unread += unread
-            if [passage.span for passage in unread] == [(window.tokens.starts[0], window.tokens.ends[-1])]:
+            if [passage.span for passage in unread] == list(map(_span, parts)):
                 continue
+            unread += map(Unread, touching(layout.nameless, *_span(window.tokens)))
             if group.tokens >= size:
                 yield group
                 group = _Group()
@@ -117,12 +124,28 @@ def _groups(
     yield group
 
 
+def _span(tokens: Tokens) -> Span:
+    return int(tokens.starts[0]), int(tokens.ends[-1])
+
+
+def _outside_references(tokens: Tokens, layout: Layout) -> Iterator[Tokens]:
+    """A foreign title in a reference list is no passage that the user has to translate."""
+    first = 0
+    for start, end in touching(layout.references, *_span(tokens)):
+        if first < (stop := int(tokens.starts.searchsorted(start))):
+            yield tokens[first:stop]
+        first = int(tokens.starts.searchsorted(end))
+    if first < len(tokens):
+        yield tokens[first:] if first else tokens
+
+
 def _collect(extractor: Extractor[T], group: _Group[T]) -> Iterator[Document]:
     findings = {i: found for batch, result in group.batches for i, found in zip(batch, result(), strict=True)}
     for index, (job, _) in enumerate(group.passages):
         job.findings.append(findings[index])
     for job in group.finished:
-        yield replace(extractor.assemble(job.document, job.findings), unread=_joined(job))
+        document = without_facts_across(job.layout.rows, extractor.assemble(job.document, job.findings))
+        yield replace(document, unread=_joined(job))
 
 
 def _joined(job: _Job[T]) -> tuple[Unread, ...]:
@@ -130,7 +153,7 @@ def _joined(job: _Job[T]) -> tuple[Unread, ...]:
     joined: list[Unread] = []
     for passage in sorted(job.unread, key=lambda passage: passage.span):
         start, end = passage.span
-        if joined and not job.document.text[joined[-1].span[1] : start].strip():
+        if joined and joined[-1].part == passage.part and not job.document.text[joined[-1].span[1] : start].strip():
             joined[-1] = replace(joined[-1], span=(joined[-1].span[0], max(end, joined[-1].span[1])))
         else:
             joined.append(passage)
