@@ -15,6 +15,13 @@ def stating(heads, tail, *, score=0.5, symmetric=False, source=None, id=None):
     return Document(text, id or text, entities, [relation], source=source)
 
 
+def claiming(text, score, stance="asserted", *, relation="causes", tail="ulcers"):
+    """A sentence that links Aspirin to `tail`, and is its own id."""
+    ends = ("Drug", "Aspirin"), ("Harm", tail)
+    entities = [Entity(kind, name, ((text.index(name), text.index(name) + len(name)),)) for kind, name in ends]
+    return Document(text, text, entities, [Relation(0, 1, relation, score, ((0, len(text)),), 0, 0, stance)])
+
+
 def naming(marked, kind="Thing", id=None):
     """A document with one entity, whose mentions stand in square brackets. The first is its name."""
     spans = [(m.start() - 2 * at, m.end() - 2 * at - 2) for at, m in enumerate(re.finditer(r"\[.*?]", marked))]

@@ -103,7 +103,8 @@ class Ladybug:
         self.database = ladybug.Database(":memory:", buffer_pool_size=2**27, max_db_size=2**30, max_num_threads=1)
         self.connection = ladybug.Connection(self.database)
         key = "uid STRING PRIMARY KEY"
-        fact = "relation STRING, score DOUBLE, documents INT64, status STRING, symmetric BOOL, passages STRING[]"
+        fact = "relation STRING, score DOUBLE, documents INT64, status STRING, symmetric BOOL, "
+        fact += "stance STRING, dissenting INT64, passages STRING[]"
         for table in (
             f"NODE TABLE Entity({key}, name STRING, type STRING, id STRING, other_names STRING[], mentions INT64, "
             "documents INT64)",
@@ -174,7 +175,7 @@ def test_graphml_and_networkx_hold_entities_and_facts(graph, exported):
     for network in (nx.read_graphml(exported(graph, "g.graphml"), force_multigraph=True), graph.to_networkx()):
         assert (len(network), network.size(), network.nodes[ann]["name"]) == (5, 3, "Ann Reed")
         (fact,) = network[ann][oslo].values()
-        assert fact.items() >= {"score": 0.9, "documents": 2, "symmetric": False, "evidence": BORN, "page": 1}.items()
+        assert fact.items() >= {"score": 0.92, "documents": 2, "symmetric": False, "evidence": BORN, "page": 1}.items()
     assert len(graph.to_networkx(min_score=0.7)) == 2
 
 
@@ -194,7 +195,7 @@ def test_every_table_is_the_same_in_every_format(graph, exported, table, count):
 def test_a_facts_row_has_its_surest_statement(graph):
     facts = graph.to_pandas().set_index("relation")
     assert facts.loc["place of birth", ["score", "document", "tail_id", "model"]].tolist() == [
-        0.9,
+        0.92,
         "one",
         "wd:Q585",
         "m",
@@ -230,7 +231,7 @@ def test_a_missing_package_is_named(graph, monkeypatch, package):
 @pytest.mark.parametrize(
     ("filters", "counts"),
     [
-        ({"min_score": 0.5}, [2, 2, 3, 2, 1, 3]),
+        ({"min_score": 0.5}, [2, 3, 3, 3, 2, 5]),
         ({"status": "new"}, [2, 2, 3, 3, 2, 4]),
         ({"relations": ["employer"]}, [1, 1, 2, 1, 1, 2]),
         ({"types": ["Person", "Company"]}, [2, 2, 4, 3, 2, 5]),

@@ -21,7 +21,7 @@ def test_a_fact_keeps_each_documents_offsets_score_and_model(tmp_path):
     with Graph(tmp_path / "g.db") as graph:
         (fact,) = graph.facts()
         assert list(graph.documents()) == documents
-    assert (fact.score, fact.documents) == (0.9, 2)
+    assert (fact.score, fact.documents) == (0.93, 2)
     assert tuple(replace(own, document_uid="") for own in fact.statements) == (
         Statement("the Acme / Zed", "m", 0.9, (0, 8), (11, 14), (Quote(0, "the Acme / Zed"),)),
         Statement("ACME / Zed", "m", 0.6, (0, 4), (7, 10), (Quote(0, "ACME / Zed"),)),

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ontoloom.cli.filters import BaseIri, MinScore, Relations, Statuses, Types
+from ontoloom.cli.filters import BaseIri, MinScore, Relations, Stances, Statuses, Types
 
 _FORMATS = (
     "Graph: turtle, ntriples, jsonld, neo4j, cypher, graphml, csv, xlsx, parquet. "
@@ -24,12 +24,13 @@ def export(
     types: Types = None,
     relations: Relations = None,
     status: Statuses = None,
+    stance: Stances = None,
     base: BaseIri = None,
 ) -> None:
     """Write a graph or its schema for other tools."""
     from ontoloom.cli.terminal import running
     from ontoloom.jobs.export import export
 
-    options: dict[str, Any] = {"format": format, "table": table, "base": base}
+    options: dict[str, Any] = {"format": format, "table": table, "base": base, "stance": stance}
     with running():
         export(graph, output, min_score=min_score, types=types, relations=relations, status=status, **options)

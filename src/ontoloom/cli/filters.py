@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-MinScore = Annotated[float | None, typer.Option(metavar="X", help="Keep what is stated with at least this score.")]
+MinScore = Annotated[float | None, typer.Option(metavar="X", help="Keep facts with at least this score.")]
 Types = Annotated[
     list[str] | None, typer.Option("--type", metavar="NAME", help="Keep entities of this type. Can be repeated.")
 ]
@@ -14,6 +14,14 @@ Relations = Annotated[
 Statuses = Annotated[
     list[str] | None,
     typer.Option("--status", metavar="NAME", help="Keep facts that are known, new or conflicting. Can be repeated."),
+]
+Stances = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--stance",
+        metavar="NAME",
+        help="Keep what is asserted, negated, hedged, or all. Can be repeated.  [default: asserted]",
+    ),
 ]
 BaseIri = Annotated[
     str | None,

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ontoloom.cli.filters import BaseIri, MinScore, Relations, Statuses, Types
+from ontoloom.cli.filters import BaseIri, MinScore, Relations, Stances, Statuses, Types
 from ontoloom.core.limits import QUERY_MEMORY_MB, QUERY_SECONDS
 
 
@@ -18,6 +18,7 @@ def query(
     types: Types = None,
     relations: Relations = None,
     status: Statuses = None,
+    stance: Stances = None,
     base: BaseIri = None,
 ) -> None:
     """Answer a SPARQL query. It only reads, and never uses the network."""
@@ -40,5 +41,6 @@ def query(
             types=types,
             relations=relations,
             status=status,
+            stance=stance,
         )
         show(answer, format)

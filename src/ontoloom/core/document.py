@@ -16,6 +16,8 @@ Triple = tuple[str, str, str]
 
 Status = Literal["known", "new", "conflicting"]
 
+Stance = Literal["asserted", "negated", "hedged"]
+
 SURE_LINK = 0.8
 
 
@@ -49,7 +51,7 @@ class Relation(Record, frozen=True):
     evidence: tuple[Span, ...] = ()
     head_mention: int | None = None
     tail_mention: int | None = None
-    stance: Literal["asserted", "negated", "hedged"] = "asserted"
+    stance: Stance = "asserted"
     symmetric: bool = False
     status: Status | None = None
     """How the fact stands to the user's knowledge graph, if one was given."""
@@ -152,9 +154,10 @@ class Document(Record, frozen=True):
         return document_picture(self)
 
     def facts(self) -> list[tuple[str, str, str]]:
-        """Each relation as head name, relation type, tail name."""
+        """Each asserted relation as head name, relation type, tail name."""
         entities = self.entities or []
-        return [(entities[r.head].name, r.type, entities[r.tail].name) for r in self.relations or ()]
+        asserted = (r for r in self.relations or () if r.stance == "asserted")
+        return [(entities[r.head].name, r.type, entities[r.tail].name) for r in asserted]
 
     def unlabelled(self) -> "Document":
         return Document(self.text, self.id, meta=self.meta, pages=self.pages, source=self.source)

@@ -68,5 +68,5 @@ WHERE document = ? ORDER BY position
 
 _FACTS = """
 SELECT h.name, h.type, coalesce(h.id, ''), relation, t.name, t.type, coalesce(t.id, ''), symmetric
-FROM facts JOIN entities AS h ON h.entity = head JOIN entities AS t ON t.entity = tail
+FROM facts JOIN entities AS h ON h.entity = head JOIN entities AS t ON t.entity = tail WHERE stance = 0
 """

@@ -11,6 +11,7 @@ import msgspec
 
 from ontoloom.core.errors import InputError
 from ontoloom.core.outputs import replacing
+from ontoloom.graph.scoring import fact_score
 
 FORMAT_VERSION = 1
 LISTED = "(SELECT value FROM json_each(?))"
@@ -45,8 +46,12 @@ def as_json(value: object) -> str:
 
 
 def connect(path: Path | None, create: bool) -> sqlite3.Connection:
-    if path is None:
-        return _with_tables(sqlite3.connect("", isolation_level=None))
+    database = _with_tables(sqlite3.connect("", isolation_level=None)) if path is None else _opened(path, create)
+    database.create_function("fact_score", 1, fact_score, deterministic=True)
+    return database
+
+
+def _opened(path: Path, create: bool) -> sqlite3.Connection:
     if create and _is_blank(path):
         # Made beside its place, so that a kill cannot leave a file that is half a graph.
         with write_lock(path):

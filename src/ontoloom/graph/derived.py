@@ -104,11 +104,22 @@ SELECT entity, type, name, min(id), sum(mentions) FROM sightings WHERE entity IN
 GROUP BY entity, type, name ORDER BY entity, type, name
 """
 
-_FACT = """
+_STATED = "FROM statements WHERE head = ?1 AND relation = ?2 AND tail = ?3"
+_DOCUMENTS = f"(SELECT count(DISTINCT document) {_STATED} AND stance {{}} (SELECT min(stance) {_STATED}))"
+
+# Most facts have one stance and one wording, and for those no subquery runs and Python is not called.
+_FACT = f"""
 INSERT INTO facts
 SELECT head, relation, tail,
        (SELECT type FROM entities WHERE entity = ?1), (SELECT type FROM entities WHERE entity = ?3),
-       max(symmetric), max(score), count(DISTINCT document), iif(max(status = 'known'), 'known', max(status)),
-       max(accepted)
-FROM statements WHERE head = ?1 AND relation = ?2 AND tail = ?3 GROUP BY head
+       max(symmetric),
+       iif(
+           max(accepted) OR (min(stance) = max(stance) AND min(wording) = max(wording)),
+           max(score),
+           fact_score((SELECT json_group_array(json_array(stance, wording, score)) {_STATED}))
+       ),
+       iif(min(stance) = max(stance), count(DISTINCT document), {_DOCUMENTS.format("=")}),
+       iif(max(status = 'known'), 'known', max(status)), max(accepted), min(stance),
+       iif(min(stance) = max(stance), 0, {_DOCUMENTS.format(">")})
+{_STATED} GROUP BY head
 """

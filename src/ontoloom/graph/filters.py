@@ -6,6 +6,7 @@ from typing import TypedDict, Unpack, get_args
 from ontoloom.core.document import Record, Status
 from ontoloom.core.errors import UsageError
 from ontoloom.core.schema import Schema
+from ontoloom.graph.stances import StanceNames, stance_numbers
 
 
 class Filters(TypedDict, total=False):
@@ -15,6 +16,7 @@ class Filters(TypedDict, total=False):
     types: Iterable[str] | None
     relations: Iterable[str] | None
     status: Iterable[str] | None
+    stance: StanceNames
 
 
 class Filter(Record, frozen=True):
@@ -22,6 +24,7 @@ class Filter(Record, frozen=True):
     types: tuple[str, ...] = ()
     relations: tuple[str, ...] = ()
     status: tuple[str, ...] = ()
+    stances: tuple[int, ...] = (0,)
 
     @classmethod
     def of(cls, whole: Schema, **filters: Unpack[Filters]) -> "Filter":
@@ -35,15 +38,16 @@ class Filter(Record, frozen=True):
             _chosen(filters.get("types"), whole.type_names(), "entity type"),
             _chosen(filters.get("relations"), whole.relations(), "relation"),
             _chosen(filters.get("status"), list(get_args(Status)), "status"),
+            stance_numbers(filters.get("stance")),
         )
 
     @property
     def is_about_facts(self) -> bool:
-        return bool(self.min_score or self.relations or self.status)
+        return bool(self.min_score or self.relations or self.status or 0 not in self.stances)
 
     def narrowed(self, schema: Schema) -> Schema:
-        if self.min_score or self.status:
-            raise UsageError("A schema file has no scores or statuses to filter by. Export from the graph.")
+        if self.min_score or self.status or any(self.stances):
+            raise UsageError("A schema file has no scores, statuses or stances to filter by. Export from the graph.")
         types, relations = set(self.types or schema.type_names()), set(self.relations or schema.relations())
         links = tuple(k for k in schema.relation_types if k.relation in relations and {k.head, k.tail} <= types)
         kept = {end for kind in links for end in (kind.head, kind.tail)} if self.relations else types

@@ -12,6 +12,7 @@ from ontoloom.core.errors import UsageError
 from ontoloom.core.names import name_key
 from ontoloom.graph.database import as_json, uid_of
 from ontoloom.graph.records import Fact, Node, Quote, Statement
+from ontoloom.graph.stances import STANCES
 
 BEST_FIRST = "documents DESC, score DESC, head, tail"
 
@@ -27,6 +28,7 @@ class FactChoice(NamedTuple):
     status: Status | None
     limit: int | None
     offset: int
+    stances: tuple[int, ...] = (0,)
 
 
 class NotFound(UsageError):
@@ -86,6 +88,7 @@ def facts_among(
 ) -> Iterator[Fact]:
     """Those of these types, with one of these entities at either end; the best supported first. One may be None."""
     values = choice._asdict() | {"kinds": None if kinds is None else as_json(kinds), "ends": as_json(ends)}
+    values["stances"] = as_json(choice.stances)
     rows = database.execute(_OF_TYPES if ends is None else _AROUND, values)
     return (fact(database, row[:3], statements) for row in rows)
 
@@ -94,10 +97,17 @@ def fact(database: sqlite3.Connection, key: Sequence[Any], statements: int | Non
     """By its head's number, its relation and its tail's number."""
     if not (found := database.execute(_FACT, key).fetchone()):
         raise NotFound("The graph has no such fact, or no longer has it.")
-    (head, relation, tail), (symmetric, score, documents, status, accepted) = key, found
-    stated = tuple(_statement(database, *row) for row in database.execute(_STATEMENTS, (*key, statements)))
+    (head, relation, tail), (symmetric, score, documents, status, accepted, stance, dissenting) = key, found
+
+    def stated(comparison: str) -> tuple[Statement, ...]:
+        rows = database.execute(_STATEMENTS.format(comparison), (*key, stance, statements))
+        return tuple(_statement(database, *row) for row in rows)
+
     one, other = _numbered(database, head), _numbered(database, tail)
-    return Fact(one, relation, other, bool(symmetric), score, documents, stated, status, bool(accepted))
+    return Fact(
+        *(one, relation, other, bool(symmetric), score, documents, stated("="), status, bool(accepted)),
+        *(STANCES[stance], dissenting, stated(">") if dissenting else ()),
+    )
 
 
 def document(database: sqlite3.Connection, uid: str) -> tuple[int, Document]:
@@ -134,21 +144,26 @@ def _statement(
     evidence: str,
     status: Status | None,
     shown: str,
+    stance: int,
     *offsets: int,
 ) -> Statement:
     head, tail = (None if offsets[at] is None else (offsets[at], offsets[at + 1]) for at in (0, 2))
     quotes = (Quote(*database.execute(_QUOTE, (number, *span)).fetchone()) for span in msgspec.json.decode(evidence))
     told = msgspec.json.decode(shown, type=tuple[Triple, ...])
-    return Statement(document, model, score, head, tail, tuple(quotes), status, told, uid_of(number))
+    return Statement(document, model, score, head, tail, tuple(quotes), status, told, uid_of(number), STANCES[stance])
 
 
-_FACT = "SELECT symmetric, score, documents, status, accepted FROM facts WHERE head = ? AND relation = ? AND tail = ?"
+_FACT = """
+SELECT symmetric, score, documents, status, accepted, stance, dissenting FROM facts
+WHERE head = ? AND relation = ? AND tail = ?
+"""
 _QUOTE = "SELECT start, text, page FROM passages WHERE document = ? AND start = ? AND stop = ?"
 
 _STATEMENTS = """
-SELECT s.document, id, model, score, evidence, status, shown, head_start, head_end, tail_start, tail_end
+SELECT s.document, id, model, score, evidence, status, shown, stance, head_start, head_end, tail_start, tail_end
 FROM statements AS s CROSS JOIN documents USING (document) CROSS JOIN recipes USING (recipe)
-WHERE head = ? AND relation = ? AND tail = ? ORDER BY score DESC, s.document, position LIMIT coalesce(?, -1)
+WHERE head = ? AND relation = ? AND tail = ? AND stance {} ?
+ORDER BY stance, score DESC, s.document, position LIMIT coalesce(?, -1)
 """
 
 # Entities' numbers are hashes, so the lowest are a sample. If its matches fill the page, then an entity with fewer
@@ -173,18 +188,20 @@ SELECT json_extract(value, '$[0]') AS one, json_extract(value, '$[1]') AS name, 
 FROM json_each(:kinds)
 """
 
-# Each end is cut short by itself, so that a hub's facts are never all sorted.
+# Each end is cut short by itself, so that a hub's facts are never all sorted. A stance is one digit.
 _AT_END = f"""
 SELECT * FROM (
     SELECT head, relation, tail, documents, score FROM json_each(:ends) CROSS JOIN facts ON {{}} = value
-    WHERE {_CHOSEN} AND (:kinds IS NULL OR (+head_type, +relation, +tail_type) IN ({_KINDS}))
+    WHERE {_CHOSEN} AND instr(:stances, stance)
+    AND (:kinds IS NULL OR (+head_type, +relation, +tail_type) IN ({_KINDS}))
     ORDER BY {BEST_FIRST}, relation LIMIT coalesce(:limit + :offset, -1)
 )"""
 _AROUND = f"{_AT_END.format('head')} UNION {_AT_END.format('tail')} {_PAGE}"
 
 # SQLite leaves each type's run of the index as soon as its facts can no longer make the page.
 _OF_TYPES = f"""
-SELECT head, relation, tail FROM ({_KINDS}) CROSS JOIN facts ON (head_type, relation, tail_type) = (one, name, other)
+SELECT head, relation, tail FROM ({_KINDS}) CROSS JOIN json_each(:stances) AS wanted
+CROSS JOIN facts ON (head_type, relation, tail_type, stance) = (one, name, other, wanted.value)
 WHERE {_CHOSEN} {_PAGE}
 """
 _NEXT_TYPE = """

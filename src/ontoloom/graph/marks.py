@@ -35,7 +35,7 @@ class RelationMark(Record, frozen=True, tag_field="mark", tag="relation"):
 
 
 class Finished(Record, frozen=True, tag_field="mark", tag="finished"):
-    """Within the span, whatever is not marked as right is wrong."""
+    """Within the span, whatever is asserted but not marked as right is wrong."""
 
     span: Span
 
@@ -66,9 +66,9 @@ class Marked:
                 self._add(mention_of(entity, index), number)
         for relation in document.relations or ():
             head = mention_of(self._entities[relation.head], relation.head_mention)
-            self._link(
-                (head, relation.type, mention_of(self._entities[relation.tail], relation.tail_mention)), relation
-            )
+            link = head, relation.type, mention_of(self._entities[relation.tail], relation.tail_mention)
+            if relation.stance == "asserted" or link not in self.links:
+                self._link(link, relation)
         self._right, self._wrong = set[Mention](), set[Mention]()
         self._denied: set[_Link] = set()
         self.finished: list[Span] = []
@@ -77,7 +77,8 @@ class Marked:
         for span in self.finished:
             inside = [own for own in self._touching(Mention("", span)) if is_within(own.span, span)]
             for link in self._links_at(inside):
-                if link[0] in inside and link[2] in inside and not self.links[link].accepted:
+                own = self.links[link]
+                if link[0] in inside and link[2] in inside and own.stance == "asserted" and not own.accepted:
                     del self.links[link]
             for mention in set(inside) - self._right:
                 self._drop(mention)
@@ -120,6 +121,8 @@ class Marked:
             for link in self._links_at(self._under(("owner", owner) for owner in sorted(heads)))
             for one, other in [(self._owners[link[0]], self._owners[link[2]])]
             if link[1] == mark.type
+            # Where the text denies or hedges it in other words, it does not say the same.
+            and (self.links[link].stance == "asserted" or _is_at(link, mark))
             and ((one in heads and other in tails) or (self.links[link].symmetric and other in heads and one in tails))
         ]
 
@@ -214,6 +217,10 @@ class Marked:
         name = max(now, key=len) if is_outdated else entity.name
         score = 1.0 if self._right.intersection(mentions) else entity.score
         return replace(entity, name=name, mentions=spans, score=score)
+
+
+def _is_at(link: _Link, mark: RelationMark) -> bool:
+    return all(any(own == end or overlap(own.span, end.span) for own in link[::2]) for end in (mark.head, mark.tail))
 
 
 def _blocks(mention: Mention) -> range:

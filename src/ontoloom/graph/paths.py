@@ -1,7 +1,7 @@
 """The shortest chains of facts between two entities, whichever way the facts point."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ontoloom.graph.database import LISTED, listed
 
@@ -13,7 +13,7 @@ _Reached = dict[int, list[tuple[Step, int]]]
 
 
 def shortest_paths(
-    database: sqlite3.Connection, start: int, end: int, max_length: int, min_score: float
+    database: sqlite3.Connection, start: int, end: int, max_length: int, min_score: float, stances: Sequence[int]
 ) -> Iterator[list[Step]]:
     """The search grows from both ends, and each time from the one with fewer entities at its rim."""
     reached: list[_Reached] = [{start: []}, {end: []}]
@@ -23,7 +23,7 @@ def shortest_paths(
             break
         side = len(rims[0]) > len(rims[1])
         new: _Reached = {}
-        for head, relation, tail in database.execute(_STEPS, (*listed(rims[side]) * 2, min_score)):
+        for head, relation, tail in database.execute(_STEPS, (*listed(rims[side]) * 2, min_score, *listed(stances))):
             near, far = (head, tail) if head in rims[side] else (tail, head)
             if far not in reached[side]:
                 new.setdefault(far, []).append(((head, relation, tail), near))
@@ -42,6 +42,7 @@ def _ways_back(entity: int, reached: _Reached) -> Iterator[list[Step]]:
 
 
 _STEPS = f"""
-SELECT head, relation, tail FROM facts WHERE (head IN {LISTED} OR tail IN {LISTED}) AND score >= ?
+SELECT head, relation, tail FROM facts
+WHERE (head IN {LISTED} OR tail IN {LISTED}) AND score >= ? AND +stance IN {LISTED}
 ORDER BY documents DESC, score DESC, head, relation, tail
 """

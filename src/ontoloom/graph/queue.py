@@ -46,9 +46,7 @@ def doubtful_facts(database: sqlite3.Connection, limit: int) -> list[Fact]:
 
 def random_facts(database: sqlite3.Connection, limit: int) -> list[Fact]:
     """In a random order, so that any first few of them are a fair sample too."""
-    rows = database.execute(
-        "SELECT head, relation, tail FROM facts WHERE NOT accepted ORDER BY random() LIMIT ?", [limit]
-    )
+    rows = database.execute(f"SELECT head, relation, tail FROM facts {_UNDECIDED} ORDER BY random() LIMIT ?", [limit])
     return [lookups.fact(database, row, _STATEMENTS) for row in rows.fetchall()]
 
 
@@ -126,7 +124,9 @@ def _greedily(items: Sequence[T], limit: int, worth: Callable[[T], float], take:
     return chosen
 
 
-_DOUBTFUL = """
+_UNDECIDED = "WHERE stance = 0 AND NOT accepted"
+
+_DOUBTFUL = f"""
 SELECT head, relation, tail, score * (1 - score) * (2 - 1.0 / documents) AS doubt FROM facts
-WHERE NOT accepted ORDER BY doubt DESC, head, relation, tail LIMIT ?
+{_UNDECIDED} ORDER BY doubt DESC, head, relation, tail LIMIT ?
 """

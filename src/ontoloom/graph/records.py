@@ -1,6 +1,6 @@
 """What a graph hands out."""
 
-from ontoloom.core.document import Record, Span, Status, Triple
+from ontoloom.core.document import Record, Span, Stance, Status, Triple
 
 
 class Node(Record, frozen=True):
@@ -35,10 +35,14 @@ class Statement(Record, frozen=True):
     status: Status | None = None
     shown: tuple[Triple, ...] = ()
     document_uid: str = ""
+    stance: Stance = "asserted"
 
 
 class Fact(Record, frozen=True):
-    """`score` is that of its surest statement, which comes first in `statements`."""
+    """`statements` are those with the fact's own stance, the surest first, and `documents` counts their sources.
+
+    `dissent` holds those with another stance, the negated first, and `dissenting` counts theirs.
+    """
 
     head: Node
     relation: str
@@ -49,12 +53,18 @@ class Fact(Record, frozen=True):
     statements: tuple[Statement, ...]
     status: Status | None = None
     accepted: bool = False
+    stance: Stance = "asserted"
+    dissenting: int = 0
+    dissent: tuple[Statement, ...] = ()
 
 
 class Counts(Record, frozen=True):
+    """`facts` are asserted. Those that texts only negate or hedge are `set_apart`."""
+
     documents: int
     entities: int
     facts: int
+    set_apart: int = 0
 
 
 class Recipe(Record, frozen=True):

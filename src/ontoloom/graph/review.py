@@ -15,6 +15,7 @@ from ontoloom.graph.database import LISTED, as_json, explaining, listed, number_
 from ontoloom.graph.decisions import Move, marks_of
 from ontoloom.graph.marks import Finished, Mark, Marked, Mention, MentionMark, RelationMark
 from ontoloom.graph.records import Decision, Estimate, Fact, Node, Sentence
+from ontoloom.graph.stances import STANCES
 from ontoloom.graph.writing import Writer, transaction
 
 Verdict = Literal["accept", "reject", "reverse", "retype"]
@@ -41,6 +42,7 @@ class Review:
     ) -> Decision:
         """`accept` confirms the fact's surest statement, and the other verdicts deny or correct all of them.
 
+        A plain fact's negated and hedged statements stay as they are. Accepting a fact that has no others asserts it.
         `to` is the relation that `retype` gives. `sampled` tells that the fact came from `facts(sample=True)`.
         """
         if verdict not in ("accept", "reject", "reverse", "retype"):
@@ -50,6 +52,12 @@ class Review:
             rows = self._database.execute(_STATED, (int(one.uid, 16), relation, int(other.uid, 16))).fetchall()
             if not rows:
                 raise UsageError(f"The graph has no fact {one.name!r} {relation} {other.name!r}, or no longer has it.")
+            if (stance := rows[0][0]) and verdict in ("reverse", "retype"):
+                # The correction would be confirmed, and so taught as true.
+                raise UsageError(
+                    f"This fact is only {STANCES[stance]}, so it cannot be corrected. Accept or reject it."
+                )
+            rows = [row[1:] for row in rows if stance or not row[0]]
             kind = _type_name(to) if verdict == "retype" else relation
             symmetric, marks = self._is_symmetric(kind, relation), defaultdict[int, list[Mark]](list)
             for digest, *ends in rows[:1] if verdict == "accept" else rows:
@@ -223,11 +231,11 @@ def _type_name(text: str) -> str:
 
 
 _STATED = """
-SELECT digest, h.type, h.name, head_start, head_end, t.type, t.name, tail_start, tail_end
+SELECT stance, digest, h.type, h.name, head_start, head_end, t.type, t.name, tail_start, tail_end
 FROM statements AS s CROSS JOIN documents USING (document)
 CROSS JOIN sightings AS h ON h.document = s.document AND h.position = head_sighting
 CROSS JOIN sightings AS t ON t.document = s.document AND t.position = tail_sighting
-WHERE head = ? AND relation = ? AND tail = ? ORDER BY score DESC, s.document, s.position
+WHERE head = ? AND relation = ? AND tail = ? ORDER BY stance, score DESC, s.document, s.position
 """
 
 _SIGHTED = "SELECT key, name, document, digest FROM sightings CROSS JOIN documents USING (document) WHERE entity = ?"

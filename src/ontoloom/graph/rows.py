@@ -8,9 +8,10 @@ from typing import Any, Unpack
 import msgspec
 
 from ontoloom.core.schema import Schema
-from ontoloom.formats.exports.content import Table
+from ontoloom.formats.exports.content import Table, marked
 from ontoloom.graph.filters import Filter, Filters
-from ontoloom.graph.summary import counted_types
+from ontoloom.graph.stances import STANCES
+from ontoloom.graph.summary import ALL, counted_types, types_set_apart
 
 FACT_STATEMENTS = 100
 """A fact lists the passages of this many statements at most, so that no row grows with the graph."""
@@ -21,7 +22,7 @@ class Rows:
 
     def __init__(self, database: sqlite3.Connection, **filters: Unpack[Filters]) -> None:
         self.database = database
-        self.whole = counted_types(database)
+        self.whole = counted_types(database, ALL)
         self.filter = Filter.of(self.whole, **filters)
         self._views, self._values = _views(self.filter)
 
@@ -34,7 +35,8 @@ class Rows:
 
     @cached_property
     def _kept(self) -> Schema:
-        return self.whole if self.filter == Filter() else counted_types(self.database, self._views, self._values)
+        is_whole = self.filter == Filter() and not types_set_apart(self.database)
+        return self.whole if is_whole else counted_types(self.database, self._views, self._values)
 
     def rows(self, table: Table, columns: Iterable[str]) -> Iterator[Any]:
         names, (source, order, expressions) = list(columns), _TABLES[table]
@@ -57,7 +59,7 @@ def _views(chosen: Filter) -> tuple[str, dict[str, Any]]:
     """A clause that names the kept rows of each table, and its parameters."""
     values: dict[str, Any] = {"score": chosen.min_score}
 
-    def among(column: str, names: tuple[str, ...]) -> str:
+    def among(column: str, names: tuple[str | int, ...]) -> str:
         own = {f"{column}{number}": name for number, name in enumerate(names)}
         values.update(own)
         # The plus keeps SQLite to a scan in the order of the key, which needs no sorting.
@@ -65,7 +67,8 @@ def _views(chosen: Filter) -> tuple[str, dict[str, Any]]:
 
     sure = "score >= :score" if chosen.min_score else "1"
     kept = dict.fromkeys(("facts", "statements", "entities", "sightings", "documents", "passages"), "1")
-    kept["statements"] = "head != tail"
+    kept["facts"] = kept["passages"] = stances = among("stance", chosen.stances)
+    kept["statements"] = f"{stances} AND head != tail"
     if chosen != Filter():
         wanted = {
             "head_type": chosen.types,
@@ -73,14 +76,14 @@ def _views(chosen: Filter) -> tuple[str, dict[str, Any]]:
             "relation": chosen.relations,
             "status": chosen.status,
         }
-        kept["facts"] = " AND ".join([sure, *(among(column, names) for column, names in wanted.items())])
-        kept["statements"] = f"{sure} AND {_OF_KEPT_FACT}"
+        kept["facts"] = " AND ".join([sure, stances, *(among(column, names) for column, names in wanted.items())])
+        kept["statements"] = f"{stances} AND {_OF_KEPT_FACT}"
         kept["passages"] = _IS_EVIDENCE
         if chosen.is_about_facts:
             kept["entities"] = "entity IN (SELECT head FROM kept_facts UNION SELECT tail FROM kept_facts)"
             kept["documents"] = "document IN (SELECT document FROM kept_statements)"
             kept["sightings"] = f"{kept['documents']} AND +{kept['entities']}"
-        else:
+        elif chosen.types:
             kept["entities"] = kept["sightings"] = among("type", chosen.types)
             kept["documents"] = "document IN (SELECT document FROM kept_sightings)"
     views = (f"kept_{table} AS NOT MATERIALIZED (SELECT * FROM {table} WHERE {rule})" for table, rule in kept.items())
@@ -91,11 +94,19 @@ def _uid(column: str) -> str:
     return f"printf('%016x', {column})"
 
 
+def _by_stance(row: str, texts: Iterable[str]) -> str:
+    cases = " ".join(f"WHEN {number} THEN '{text}'" for number, text in enumerate(texts))
+    return f"CASE {row}.stance {cases} END"
+
+
 def _claim(row: str, source: str) -> dict[str, str]:
     """The columns that facts and statements share. `source` selects a value of the statement `s` that is shown."""
     of_ends = {"": "name", "_type": "type", "_id": _KNOWN_ID}
     return {
-        **{column: f"{row}.{column}" for column in ("relation", "score", "status", "symmetric")},
+        **{column: f"{row}.{column}" for column in ("score", "status", "symmetric")},
+        "relation": f"{_by_stance(row, [marked('', stance) for stance in STANCES])} || {row}.relation",
+        "stance": _by_stance(row, STANCES),
+        "raw_relation": f"{row}.relation",
         **{
             end + suffix: f"(SELECT {value} FROM entities WHERE entity = {row}.{end})"
             for end in _ENDS
@@ -131,7 +142,7 @@ _PASSAGE_UIDS = """replace(replace(
     replace(rtrim(s.evidence, '[]'), '],[', ' [['), ',', '-'), '[[', printf('%016x-', s.document)
 )"""
 _SUREST = """FROM statements AS s WHERE s.head = x.head AND s.relation = x.relation AND s.tail = x.tail
-AND s.score >= coalesce(:score, s.score) ORDER BY s.score DESC, s.document, s.position LIMIT"""
+AND s.stance = x.stance ORDER BY s.score DESC, s.document, s.position LIMIT"""
 _SUREST_PASSAGES = f"SELECT {_PASSAGE_UIDS} AS uids {_SUREST} {FACT_STATEMENTS}"
 
 _TABLES: dict[Table, tuple[str, str, dict[str, str]]] = {
@@ -140,7 +151,7 @@ _TABLES: dict[Table, tuple[str, str, dict[str, str]]] = {
         "x.head, x.relation, x.tail",
         _claim("x", f"(SELECT {{}} {_SUREST} 1)")
         | {"documents": "x.documents", "head_type": "x.head_type", "tail_type": "x.tail_type"}
-        | {"raw_symmetric": "x.symmetric"}
+        | {"dissenting": "x.dissenting", "raw_symmetric": "x.symmetric", "raw_stance": "x.stance"}
         | {"passage_uids": f"(SELECT group_concat(uids, ' ') FROM ({_SUREST_PASSAGES}))"},
     ),
     "statements": (

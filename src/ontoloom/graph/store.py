@@ -23,6 +23,7 @@ from ontoloom.graph.records import Counts, Fact, Node, Recipe
 from ontoloom.graph.review import Review
 from ontoloom.graph.rows import Rows
 from ontoloom.graph.rules import Rules
+from ontoloom.graph.stances import StanceNames, stance_numbers
 from ontoloom.graph.update import Update
 from ontoloom.graph.writing import decode_line, stored_rules, transaction
 
@@ -99,8 +100,10 @@ class Graph:
         return {name: own for recipe in self.recipes() for name, own in (recipe.same_as or {}).items()}
 
     def counts(self) -> Counts:
-        tables = Counts.__struct_fields__
-        return Counts(*(self.database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables))
+        sources = "documents", "entities", "facts", "facts WHERE stance > 0"
+        query = "SELECT " + ", ".join(f"(SELECT count(*) FROM {source})" for source in sources)
+        documents, entities, facts, set_apart = self.database.execute(query).fetchone()
+        return Counts(documents, entities, facts - set_apart, set_apart)
 
     def documents(self, model: str | None = None) -> Iterator[Document]:
         """All, or those that one model read, in the order in which they were added. Decisions hold in their labels."""
@@ -135,15 +138,17 @@ class Graph:
         type: lookups.TypePattern | None = None,
         min_score: float = 0,
         status: Status | None = None,
+        stance: StanceNames = None,
         limit: int | None = None,
         offset: int = 0,
         statements: int | None = None,
     ) -> Iterator[Fact]:
         """The best supported first. `statements` limits each's.
 
-        `type` is a head type, a relation and a tail type, of which any may be None.
+        `type` is a head type, a relation and a tail type, of which any may be None. Facts that texts only negate or
+        hedge are left out, unless `stance` names that or is "all".
         """
-        choice = lookups.FactChoice(min_score, status, limit, offset)
+        choice = lookups.FactChoice(min_score, status, limit, offset, stance_numbers(stance))
         kinds = lookups.types_like(self.database, type or (None, None, None))
         return lookups.facts_among(self.database, kinds, None, choice, statements)
 
@@ -154,26 +159,35 @@ class Graph:
         relation: str | None = None,
         min_score: float = 0,
         status: Status | None = None,
+        stance: StanceNames = None,
         limit: int | None = None,
         offset: int = 0,
         statements: int | None = 3,
     ) -> list[Fact]:
         """The facts that have the entity at either end, the best supported first."""
-        choice = lookups.FactChoice(min_score, status, limit, offset)
+        choice = lookups.FactChoice(min_score, status, limit, offset, stance_numbers(stance))
         with self.reading() as database:
             kinds = None if relation is None else lookups.types_like(database, (None, relation, None))
             return list(lookups.facts_among(database, kinds, [self._number(entity)], choice, statements))
 
     def paths(
-        self, start: Node | str, end: Node | str, *, max_length: int = 4, min_score: float = 0, limit: int | None = 10
+        self,
+        start: Node | str,
+        end: Node | str,
+        *,
+        max_length: int = 4,
+        min_score: float = 0,
+        stance: StanceNames = None,
+        limit: int | None = 10,
     ) -> list[list[Fact]]:
         """The shortest chains of facts from one entity to another. A fact in a chain may point either way."""
         with self.reading() as database:
-            found = shortest_paths(database, self._number(start), self._number(end), max_length, min_score)
+            ends = self._number(start), self._number(end)
+            found = shortest_paths(database, *ends, max_length, min_score, stance_numbers(stance))
             return [[lookups.fact(database, step, 3) for step in path] for path in islice(found, limit)]
 
     def schema(self) -> Schema:
-        """The types that occur, the most frequent first. Counts are of distinct entities and facts."""
+        """The types that occur, the most frequent first. Counts are of distinct entities and asserted facts."""
         with self.reading() as database:
             return summary.schema_of(database)
 

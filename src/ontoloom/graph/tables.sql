@@ -59,6 +59,7 @@ CREATE TABLE passages (
     stop INTEGER NOT NULL,
     page INTEGER,  -- from 1
     text TEXT NOT NULL,
+    stance INTEGER NOT NULL,  -- the lowest of the statements that quote it
     PRIMARY KEY (document, start, stop)
 ) WITHOUT ROWID;
 
@@ -94,10 +95,12 @@ CREATE TABLE statements (
     evidence TEXT NOT NULL, -- JSON: [[start, stop], ...] of passages
     shown TEXT NOT NULL,    -- JSON: the knowledge graph's facts that the network was shown
     accepted INTEGER NOT NULL,
+    stance INTEGER NOT NULL,  -- 0 asserted, 1 negated, 2 hedged
+    wording INTEGER NOT NULL, -- the same for copies of its evidence
     PRIMARY KEY (document, position)
 ) WITHOUT ROWID;
 CREATE INDEX statements_by_fact
-ON statements (head, relation, tail, score DESC, document, position, symmetric, status, accepted);
+ON statements (head, relation, tail, stance, score DESC, document, position, symmetric, status, accepted, wording);
 
 -- Everything below is derived from the tables above, and brought up to date in the transaction that changes them.
 
@@ -136,12 +139,15 @@ CREATE TABLE facts (
     head_type TEXT NOT NULL,
     tail_type TEXT NOT NULL,
     symmetric INTEGER NOT NULL,
-    score REAL NOT NULL,  -- of its surest statement
-    documents INTEGER NOT NULL,
+    score REAL NOT NULL,         -- of its statements together
+    documents INTEGER NOT NULL,  -- that state it with its own stance
     status TEXT,
     accepted INTEGER NOT NULL,
+    stance INTEGER NOT NULL,     -- the lowest of its statements; above 0 it is set apart
+    dissenting INTEGER NOT NULL, -- documents that state it with another
     PRIMARY KEY (head, relation, tail)
 ) WITHOUT ROWID;
-CREATE INDEX facts_by_tail ON facts (tail, documents DESC, score DESC, head, relation, status);
+CREATE INDEX facts_by_tail ON facts (tail, documents DESC, score DESC, head, relation, status, stance);
 CREATE INDEX facts_by_type
-ON facts (head_type, relation, tail_type, documents DESC, score DESC, head, tail, symmetric, status);
+ON facts (head_type, relation, tail_type, stance, documents DESC, score DESC, head, tail, symmetric, status);
+CREATE INDEX facts_set_apart ON facts (head_type, relation, tail_type, symmetric, stance) WHERE stance > 0;

@@ -21,7 +21,7 @@ from ontoloom.graph.rows import Rows
 
 log = logging.getLogger(__name__)
 
-TRIPLES_VERSION = 1
+TRIPLES_VERSION = 2
 """Raised whenever the same graph would give other triples."""
 
 KEPT_STORES = 4

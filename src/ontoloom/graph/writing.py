@@ -3,7 +3,7 @@
 import sqlite3
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,6 +18,8 @@ from ontoloom.graph.derived import Stale
 from ontoloom.graph.identity import Identifier
 from ontoloom.graph.marks import Marked, mention_of
 from ontoloom.graph.rules import Rules
+from ontoloom.graph.scoring import wording_of
+from ontoloom.graph.stances import STANCES
 
 _BATCH = 5000
 
@@ -108,7 +110,7 @@ class Writer:
                 (number, position, e.type, e.name, e.sure_id, len(e.mentions), key, short, as_json(aliases), key)
                 for position, (e, (key, aliases, short)) in enumerate(zip(entities, known, strict=True))
             ]
-            relations = [_with_evidence(r, document) for r in document.relations or () if r.stance == "asserted"]
+            relations = [_with_evidence(r, document) for r in document.relations or ()]
             tables["statements"] += [
                 (
                     *(number, position, known[r.head].key, r.type, known[r.tail].key, r.symmetric),
@@ -116,12 +118,13 @@ class Writer:
                     *(r.head, *_mention(entities[r.head], r.head_mention)),
                     *(r.tail, *_mention(entities[r.tail], r.tail_mention)),
                     *(as_json(r.evidence), as_json(r.shown), r.accepted),
+                    *(STANCES.index(r.stance), _wording(r, document.text, digest)),
                 )
                 for position, r in enumerate(relations)
             ]
             tables["passages"] += [
-                (number, start, stop, bisect_right(document.pages, start) or None, document.text[start:stop])
-                for start, stop in {span for relation in relations for span in relation.evidence}
+                (number, start, stop, bisect_right(document.pages, start) or None, document.text[start:stop], stance)
+                for (start, stop), stance in _quoted(relations).items()
             ]
         for table, rows in tables.items():
             if rows:
@@ -135,6 +138,21 @@ def _with_evidence(relation: Relation, document: Document) -> Relation:
     ends = (relation.head, relation.head_mention), (relation.tail, relation.tail_mention)
     spans = (mention_of((document.entities or [])[entity], index).span for entity, index in ends)
     return msgspec.structs.replace(relation, evidence=sentences_around(document.text, spans))
+
+
+def _wording(relation: Relation, text: str, digest: int) -> int:
+    """Without evidence, the whole text is what states it."""
+    return wording_of("".join([text[start:stop] for start, stop in relation.evidence])) if relation.evidence else digest
+
+
+def _quoted(relations: Iterable[Relation]) -> dict[Span, int]:
+    """Each sentence of evidence, with the lowest stance for which it is quoted."""
+    stances: dict[Span, int] = {}
+    for relation in relations:
+        own = STANCES.index(relation.stance)
+        for span in relation.evidence:
+            stances[span] = min(own, stances.get(span, own))
+    return stances
 
 
 def _mention(entity: Entity, index: int | None) -> Span | tuple[None, None]:

@@ -152,8 +152,9 @@ def _describe(graph: Graph, outputs: _Outputs, model: Model, wanted: Schema | No
         write_new_facts(graph, kg.index, outputs.new_facts)
     counts = graph.counts()
     log.info(
-        "Graph:  %s (documents: %d, entities: %d, facts: %d)",
+        "Graph:  %s (documents: %d, entities: %d, facts: %d%s)",
         *(outputs.graph, counts.documents, counts.entities, counts.facts),
+        f"; set apart as negated or hedged: {counts.set_apart}" if counts.set_apart else "",
     )
     log.info("Schema: %s", schema)
     log.info("Report: %s", outputs.report)

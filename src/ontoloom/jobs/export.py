@@ -68,7 +68,9 @@ def export(
         _write(chosen, rows, (table or "facts") if chosen.holds == "table" else naming, target)
         entities, facts = rows.counts()
         log.info("%s: %s", target, f"the {table}." if table else f"entities {entities:,}, facts {facts:,}.")
-        if not facts and rows.whole.relation_types:
+        if not any(rows.filter.stances) and (set_apart := graph.counts().set_apart):
+            log.info("Left out as negated or hedged: %s. To include them, add --stance all.", f"{set_apart:,}")
+        if not facts and rows.filter != Filter() and rows.whole.relation_types:
             log.warning("No fact passes the filters. Loosen them; only a graph built with --kg has statuses.")
 
 

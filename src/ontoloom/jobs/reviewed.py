@@ -111,11 +111,18 @@ def _has_more_to_keep(parent: Model, found: Sequence[Lesson]) -> bool:
     return not is_covered and sum(known) >= _OWN_DOMAIN_SHARE * len(known)
 
 
+def _without_denials(document: Document) -> Document:
+    """Training takes each relation that it is given as stated, so neither a negated nor a hedged one may be there."""
+    asserted = [relation for relation in document.relations or () if relation.stance == "asserted"]
+    return replace(document, relations=document.relations and asserted)
+
+
 def _rehearsed(parent: Model, loose: Sequence[Lesson], others: Sequence[str], names: dict[str, str]) -> list[Document]:
     """The parent's own labels, each relation with its score, so that only the decisions in them move the network."""
     eager = parent.configured(relation_threshold=_LEAST_SCORE)
     texts, in_graph = list(dict.fromkeys(own.text for own in loose)), {old: new for new, old in names.items()}
-    predicted, rest = dict(zip(texts, eager.stream(texts), strict=True)), list(eager.stream(others))
+    predicted = dict(zip(texts, map(_without_denials, eager.stream(texts)), strict=True))
+    rest = list(map(_without_denials, eager.stream(others)))
     # A type that it finds nowhere is left out of the loss, as it would otherwise only ever be told "no".
     complete = _types_in([*predicted.values(), *rest])
 

@@ -1,12 +1,12 @@
 """The endpoints that read the graph."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from ontoloom.core.document import Document, Status
+from ontoloom.core.document import Document, Stance, Status
 from ontoloom.core.schema import Schema
 from ontoloom.graph.records import Counts, Fact, Node
 from ontoloom.graph.sparql import Answer
@@ -19,6 +19,9 @@ router = APIRouter(tags=["Graph"])
 
 _Name = Annotated[str, Field(max_length=limits.NAME_CHARACTERS)]
 _Score = Annotated[float, Field(ge=0, le=1)]
+_Stances = Annotated[
+    list[Literal[Stance, "all"]], Field(max_length=limits.PAGE, description="By default, just what is asserted.")
+]
 
 
 class Paging(BaseModel, extra="forbid"):
@@ -50,6 +53,7 @@ class NeighbourChoice(Paging):
     relation: _Name | None = None
     min_score: _Score = 0
     status: Status | None = Field(None, description="How a fact stands to the user's knowledge graph.")
+    stance: _Stances = []
     statements: int = Field(3, ge=0, le=limits.STATEMENTS, description="How many to give for each fact.")
 
     def page(self, found: list[Fact]) -> Response:
@@ -69,6 +73,7 @@ class Sparql(BaseModel, extra="forbid"):
     types: list[_Name] | None = Field(None, max_length=limits.PAGE)
     relations: list[_Name] | None = Field(None, max_length=limits.PAGE)
     status: list[Status] | None = Field(None, max_length=limits.PAGE)
+    stance: _Stances | None = None
 
 
 @router.get("/schema", responses=answers(Schema))

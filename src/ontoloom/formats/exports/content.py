@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Literal, Protocol, TypeVar
 
+from ontoloom.core.document import Stance
 from ontoloom.core.errors import UsageError
 from ontoloom.core.schema import Schema
 
@@ -21,9 +22,10 @@ _CLAIM: dict[str, type] = {
     "page": int,
     **dict.fromkeys(["model", "head_type", "tail_type", "head_id", "tail_id", "head_uid", "tail_uid"], str),
     "symmetric": bool,
+    "stance": str,
 }
 COLUMNS: dict[Table, dict[str, type]] = {
-    "facts": _CLAIM | {"documents": int},
+    "facts": _CLAIM | {"documents": int, "dissenting": int},
     "statements": _CLAIM
     | {"uid": str, "document_uid": str, "passage_uids": str}
     | dict.fromkeys(["head_start", "head_end", "tail_start", "tail_end"], int),
@@ -33,7 +35,10 @@ COLUMNS: dict[Table, dict[str, type]] = {
     "documents": {"uid": str, "id": str, "model": str, "meta": str},
     "mentions": {"document_uid": str, "entity_uid": str, "mentions": int},
 }
-"""Any value but a key may be None. `passage_uids` are separated by spaces, and `meta` is JSON."""
+"""Any value but a key may be None. `passage_uids` are separated by spaces, and `meta` is JSON.
+
+A `relation` is `marked` with its stance.
+"""
 
 
 class Content(Protocol):
@@ -46,6 +51,11 @@ class Content(Protocol):
 
     def schema(self) -> Schema:
         """The types of these rows."""
+
+
+def marked(relation: str, stance: Stance) -> str:
+    """A tool that reads just head, relation and tail must not take a denial for a fact."""
+    return relation if stance == "asserted" else f"{stance}: {relation}"
 
 
 def check_table(table: str) -> None:

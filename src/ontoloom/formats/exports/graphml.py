@@ -10,7 +10,19 @@ from ontoloom.formats.exports.content import COLUMNS, MARK, Content
 from ontoloom.formats.exports.naming import Naming
 
 NODE = ("name", "type", "id", "other_names", "mentions", "documents")
-EDGE = ("relation", "score", "documents", "status", "symmetric", "evidence", "document", "page", "model")
+EDGE = (
+    "relation",
+    "score",
+    "documents",
+    "status",
+    "symmetric",
+    "evidence",
+    "document",
+    "page",
+    "model",
+    "stance",
+    "dissenting",
+)
 
 _TYPES = {str: "string", int: "long", float: "double", bool: "boolean", list: "string"}
 # Gephi and Cytoscape show `label`; igraph and Gephi keep a node's own id under `id`.

@@ -72,7 +72,11 @@ def _link(known: str, base: str) -> str:
 
 def _facts(content: Content, naming: Naming) -> Iterator[str]:
     entity, properties = naming.prefixes["entity"], _properties(naming)
-    for head, relation, tail, symmetric in content.rows("facts", ["raw_head", "relation", "raw_tail", "raw_symmetric"]):
+    columns = ["raw_head", "raw_relation", "raw_tail", "raw_symmetric", "raw_stance"]
+    for head, relation, tail, symmetric, is_set_apart in content.rows("facts", columns):
+        # A triple claims to be true, which a reified statement does not.
+        if is_set_apart:
+            continue
         yield f"<{entity}{head:016x}> {properties[relation]} <{entity}{tail:016x}> .\n"
         if symmetric:
             yield f"<{entity}{tail:016x}> {properties[relation]} <{entity}{head:016x}> .\n"
@@ -100,9 +104,20 @@ def _statements(content: Content, naming: Naming) -> Iterator[str]:
     subject, value = f" <{RDF}subject> <{entity}", f" <{RDF}object> <{entity}"
     predicates = {name: f" <{RDF}predicate> {iri} .\n" for name, iri in _properties(naming).items()}
     source, evidence = f" <{OL}document> <{document}", f" <{OL}evidence> <{passage}"
-    columns = ["raw_document", "raw_position", "raw_head", "relation", "raw_tail", "score", "status", "raw_evidence"]
+    columns = [
+        "raw_document",
+        "raw_position",
+        "raw_head",
+        "raw_relation",
+        "raw_tail",
+        "score",
+        "status",
+        "raw_evidence",
+    ]
     last, uid = None, ""
-    for number, position, head, relation, tail, score, status, spans in content.rows("statements", columns):
+    for number, position, head, relation, tail, score, status, spans, stance in content.rows(
+        "statements", [*columns, "stance"]
+    ):
         if number != last:
             last, uid = number, f"{number:016x}"
         node = f"<{statement}{uid}-{position}>"
@@ -115,6 +130,8 @@ def _statements(content: Content, naming: Naming) -> Iterator[str]:
             yield f"{node}{evidence}{uid}-{span}> .\n"
         if status:
             yield f'{node} <{OL}status> "{status}" .\n'
+        if stance != "asserted":
+            yield f'{node} <{OL}stance> "{stance}" .\n'
 
 
 @lru_cache(2**14)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, get_args
 
-from ontoloom.formats.exports.content import COLUMNS, Content, Table
+from ontoloom.core.document import Stance
+from ontoloom.formats.exports.content import COLUMNS, Content, Table, marked
 from ontoloom.formats.exports.naming import Naming, camel_case, identifiers, snake_case
 
 
@@ -32,8 +33,8 @@ class Links:
 
 
 _ENTITY, _DOCUMENT, _PASSAGE = "Entity", "Document", "Passage"
-_FROM, _ABOUT, _MENTIONS = "FROM_DOCUMENT", "ABOUT_ENTITY", "MENTIONS_ENTITY"
-_FACT = ("relation", "score", "documents", "status", "symmetric")
+_OWN_LINKS = _FROM, _ABOUT, _MENTIONS = "FROM_DOCUMENT", "ABOUT_ENTITY", "MENTIONS_ENTITY"
+_FACT = ("relation", "score", "documents", "status", "symmetric", "stance", "dissenting")
 
 
 def labels(naming: Naming) -> dict[str, str]:
@@ -41,7 +42,14 @@ def labels(naming: Naming) -> dict[str, str]:
 
 
 def link_types(naming: Naming) -> dict[str, str]:
-    return identifiers(naming.relations, lambda words: snake_case(words).upper(), [_FROM, _ABOUT, _MENTIONS])
+    """What is negated or hedged has a type of its own, so that no pattern matches it as a fact."""
+    plain = identifiers(naming.relations, _link_type, _OWN_LINKS)
+    others = {marked(relation, stance) for relation in plain for stance in get_args(Stance)} - plain.keys()
+    return plain | identifiers(others, _link_type, [*_OWN_LINKS, *plain.values()])
+
+
+def _link_type(words: list[str]) -> str:
+    return snake_case(words).upper()
 
 
 def nodes(content: Content, naming: Naming) -> Iterator[Nodes]:

@@ -42,6 +42,7 @@ def _shapes(schema: Schema, naming: Naming) -> Iterator[str]:
         "ol:score": f"{_ONE} ; sh:datatype xsd:double",
         "ol:document": f"{_ONE} ; sh:class ol:Document",
         "ol:status": 'sh:maxCount 1 ; sh:in ( "known" "new" "conflicting" )',
+        "ol:stance": 'sh:maxCount 1 ; sh:in ( "negated" "hedged" )',
     }
     yield _shape("Entity", [_any_of(types, naming)], {})
     yield _shape("Statement", ["sh:targetSubjectsOf rdf:subject, ol:score"], statement)

@@ -2,6 +2,7 @@
 // line crosses another and no label covers one, however many there are. Styles are attributes: a saved image has them.
 import { hueOf } from "./colours.js";
 import { h, svg } from "./dom.js";
+import { STANCE_COLOURS, isSetApart } from "./stance.js";
 
 const FONT = 'system-ui, "Segoe UI", Helvetica, Arial, sans-serif';
 const INK = "#1c2430";
@@ -17,11 +18,11 @@ const THICKEST_WEIGHT = 8;
 const SIGNS = { right: "→", left: "←", both: "↔" };
 const ruler = document.createElement("canvas").getContext("2d");
 
-// An arrow has `left` and `right` ({key, name, type, href}), `label`, `detail`, `weight`, `current`,
+// An arrow has `left` and `right` ({key, name, type, href}), `label`, `detail`, `weight`, `current`, `stance`,
 // `href` or `onclick`, and `points`: "right", "left" or "both". The drawing follows its place's width.
 export function drawing(arrows, description) {
   const frame = h("div", { class: "drawing" });
-  const trees = [...Map.groupBy(arrows, ({ left }) => left.key).values()].map((own) => [
+  const trees = [...Map.groupBy(arrows.map(withStance), ({ left }) => left.key).values()].map((own) => [
     ...Map.groupBy(own, ({ right }) => right.key).values(),
   ]);
   let drawnWidth = 0;
@@ -33,6 +34,10 @@ export function drawing(arrows, description) {
   const gauge = h("div");
   new ResizeObserver(() => redraw(gauge.clientWidth)).observe(gauge);
   return h("div", null, gauge, frame);
+}
+
+function withStance(arrow) {
+  return isSetApart(arrow.stance) ? { ...arrow, label: `${arrow.stance}: ${arrow.label}` } : arrow;
 }
 
 function forest(trees, width, description) {
@@ -88,7 +93,7 @@ function labelLines({ label, detail }, room, size) {
 
 function arrowOf({ arrow, lines, height, y }, startY, endY, { size, from, to, flat, most }) {
   const hue = hueOf((arrow.points === "left" ? arrow.right : arrow.left).type);
-  const colour = `hsl(${hue}, 52%, ${arrow.current ? 32 : 60}%)`;
+  const colour = STANCE_COLOURS[arrow.stance] ?? `hsl(${hue}, 52%, ${arrow.current ? 32 : 60}%)`;
   const stroke = 1.2 + 4.8 * Math.sqrt(arrow.weight / most);
   const start = from + (arrow.points === "right" ? 0 : ARROW_LENGTH);
   const end = to - (arrow.points === "left" ? 0 : ARROW_LENGTH);
@@ -105,7 +110,14 @@ function arrowOf({ arrow, lines, height, y }, startY, endY, { size, from, to, fl
     { class: "arrow", href: arrow.href, onclick: arrow.onclick, "aria-current": arrow.current && "true" },
     svg("title", null, `${arrow.left.name} ${SIGNS[arrow.points]} ${arrow.right.name}: ${arrow.label}`),
     svg("rect", { x: from, y: y - height / 2, width: to - from, height, fill: "none", "pointer-events": "all" }),
-    svg("path", { class: "line", d, fill: "none", stroke: colour, "stroke-width": stroke.toFixed(1) }),
+    svg("path", {
+      class: "line",
+      d,
+      fill: "none",
+      stroke: colour,
+      "stroke-width": stroke.toFixed(1),
+      "stroke-dasharray": isSetApart(arrow.stance) && "6 5",
+    }),
     arrow.points !== "left" && tip(to, end, endY),
     arrow.points !== "right" && tip(from, start, startY),
     svg("rect", {
@@ -118,7 +130,7 @@ function arrowOf({ arrow, lines, height, y }, startY, endY, { size, from, to, fl
       fill: arrow.current ? colour : "#fff",
       stroke: colour,
     }),
-    centred(label, middle, y, size, { fill: arrow.current ? "#fff" : INK }),
+    centred(label, middle, y, size, { fill: arrow.current ? "#fff" : (STANCE_COLOURS[arrow.stance] ?? INK) }),
   );
 }
 

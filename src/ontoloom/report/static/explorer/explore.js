@@ -7,6 +7,7 @@ import { entityPane, paneHead, schemaPane } from "./panes.js";
 import { addView, currentRoute, linkTo } from "./routes.js";
 import { keyOf, tripleOf } from "./schema.js";
 import { present } from "./shell.js";
+import { isSetApart } from "./stance.js";
 import { extras, isTicked, loadOverview, state } from "./state.js";
 
 const MATCHING_KINDS = 8;
@@ -28,6 +29,7 @@ function explorerFrame() {
     " from ",
     h("b", null, counted(counts.documents, "document")),
     ". ",
+    counts.set_apart > 0 && `Set apart as negated or hedged: ${figure(counts.set_apart)}. `,
     held < counts.facts &&
       `This page holds the ${figure(held)} best-supported facts, shared out over the relation types; “ontoloom serve” shows all. `,
     "Models make mistakes: check a fact against its sentence.",
@@ -38,11 +40,12 @@ function explorerFrame() {
 
 async function fetchFacts(narrowing, wanted = isTicked) {
   await loadOverview();
-  const kinds = state.overview.kinds.filter(wanted).map(tripleOf);
+  const kinds = [...state.overview.kinds, ...state.overview.unlistedKinds].filter(wanted).map(tripleOf);
   const query = {
     kinds,
     min_score: state.minScore,
     status: state.status || null,
+    stances: state.stances,
     offset: 0,
     limit: PAGE_SIZE,
     ...narrowing,
@@ -71,8 +74,9 @@ function showPanes({ left, title, above, found: { page, list }, leads = "side" }
 }
 
 function whyNoFacts() {
-  const { facts, entities } = state.overview.counts;
-  if (facts) return "No fact matches.";
+  const { facts, entities, set_apart } = state.overview.counts;
+  if (facts || state.stances.some(isSetApart)) return "No fact matches.";
+  if (set_apart) return "No facts: the texts only negate or hedge their relations. The menu above shows those.";
   return entities
     ? "No facts: no text stated a relation that the model and the schema know."
     : "No facts: the model found none of its entity types in these texts.";

@@ -4,6 +4,7 @@ import { button, counted, fill, h, note } from "./dom.js";
 import { highlighted } from "./highlight.js";
 import { linkTo } from "./routes.js";
 import { keyOf } from "./schema.js";
+import { isSetApart } from "./stance.js";
 import { extras, state } from "./state.js";
 
 export const PAGE_SIZE = 30;
@@ -22,19 +23,23 @@ export function idOf({ head, relation, tail }) {
   return `${head.uid}-${tail.uid}-${relation}`;
 }
 
+function badge(name, text = name) {
+  return h("span", { class: `badge ${name}` }, text);
+}
+
 export function factCard(fact, { isOpen = false, actions = extras.factActions } = {}) {
-  const quotes = h("div");
   const kind = { head: fact.head.type, relation: fact.relation, tail: fact.tail.type };
-  const badge = (name, text) => h("span", { class: `badge ${name}` }, text);
+  const isDenied = fact.dissent?.[0].stance === "negated";
   const card = h(
     "article",
-    { class: "fact", tabindex: -1 },
+    { class: isSetApart(fact.stance) ? `fact ${fact.stance}` : "fact", tabindex: -1 },
     h(
       "div",
       { class: "claim" },
       h(
         "h3",
         null,
+        isSetApart(fact.stance) && badge(fact.stance),
         entityChip(fact.head),
         h(
           "a",
@@ -47,19 +52,34 @@ export function factCard(fact, { isOpen = false, actions = extras.factActions } 
       h(
         "span",
         { class: "support" },
-        fact.accepted && badge("accepted", "accepted"),
+        fact.accepted && badge("accepted"),
+        isDenied && badge("disputed", "sources disagree"),
         fact.status && badge(fact.status, STATUSES[fact.status]),
         state.overview.doubtful.has(keyOf(kind)) && badge("doubtful", "doubtful type"),
         `${counted(fact.documents, "document")} · ${fact.score.toFixed(2)}`,
       ),
     ),
-    quotes,
+    quotations(fact, "statements", fact.documents, isOpen),
+    fact.dissenting > 0 &&
+      h(
+        "div",
+        { class: "dissent" },
+        note(`${isDenied ? "Negated or hedged" : "Hedged"} in ${counted(fact.dissenting, "document")}:`),
+        quotations(fact, "dissent", fact.dissenting, isOpen),
+      ),
   );
+  card.append(actions(fact, card) ?? "");
+  return card;
+}
+
+// `side` names one of the fact's two lists of statements, and `documents` is how many there are on that side.
+function quotations(fact, side, documents, isOpen) {
+  const quotes = h("div");
 
   function quote(statements, shown, mayBeMore) {
     const fetchMore = async () => {
-      const all = await state.source.statements(fact, shown + MORE_STATEMENTS);
-      quote(all, all.length, all.length > shown && all.length < fact.documents);
+      const all = (await state.source.withStatements(fact, shown + MORE_STATEMENTS))[side] ?? [];
+      quote(all, all.length, all.length > shown && all.length < documents);
     };
     const rest = statements.length - shown;
     fill(
@@ -71,15 +91,14 @@ export function factCard(fact, { isOpen = false, actions = extras.factActions } 
         }),
       rest <= 0 &&
         mayBeMore &&
-        (state.source.statements
+        (state.source.withStatements
           ? button("More statements", fetchMore, { class: "link" })
           : note(`The report holds the ${statements.length} surest statements, and the graph’s file all.`)),
     );
   }
 
-  quote(fact.statements, isOpen ? fact.statements.length : 1, fact.documents > fact.statements.length);
-  card.append(actions(fact, card) ?? "");
-  return card;
+  quote(fact[side], isOpen ? fact[side].length : 1, documents > fact[side].length);
+  return quotes;
 }
 
 export function placeOf({ document_uid, head, evidence }) {
@@ -97,11 +116,12 @@ function quotation(statement, fact) {
   const href = placeOf(statement);
   return h(
     "blockquote",
-    null,
+    { class: isSetApart(statement.stance) && statement.stance },
     h("p", { dir: "auto" }, sentences.length ? sentences : h("i", null, "Its source marks no sentence.")),
     h(
       "cite",
       null,
+      isSetApart(statement.stance) && badge(statement.stance),
       h(href ? "a" : "span", { href }, h("bdi", null, statement.document ?? "unnamed text")),
       pages.length > 0 && `, page${pages.length > 1 ? "s" : ""} ${pages.join(", ")}`,
       ` · score ${statement.score.toFixed(2)} · ${statement.model}`,

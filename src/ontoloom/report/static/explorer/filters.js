@@ -1,10 +1,30 @@
-// The controls that narrow what is shown: ticks for types, the least score, and known or new.
+// The controls that narrow what is shown: ticks for types, the least score, stance, and known or new.
 import { chip, hueOf } from "./colours.js";
 import { figure, h, note } from "./dom.js";
 import { STATUSES } from "./facts.js";
 import { linkTo, refresh } from "./routes.js";
 import { keyOf } from "./schema.js";
+import { isSetApart } from "./stance.js";
 import { hasTickedEnds, state } from "./state.js";
+
+const STANCE_CHOICES = {
+  "Asserted facts": ["asserted"],
+  "Negated or hedged": ["negated", "hedged"],
+  Negated: ["negated"],
+  Hedged: ["hedged"],
+  "All stances": ["asserted", "negated", "hedged"],
+};
+
+function stanceMenu() {
+  const onchange = ({ target }) => {
+    state.stances = STANCE_CHOICES[target.value];
+    refresh();
+  };
+  const options = Object.entries(STANCE_CHOICES).map(([name, own]) =>
+    h("option", { selected: String(own) === String(state.stances) }, name),
+  );
+  return h("select", { id: "stance", "aria-label": "Stance", onchange }, options);
+}
 
 function tick(unticked, key, properties) {
   const onchange = ({ target }) => {
@@ -15,7 +35,7 @@ function tick(unticked, key, properties) {
 }
 
 export function filterBar() {
-  const { lists, compared } = state.overview;
+  const { counts, lists, compared } = state.overview;
   const shownScore = h("output", null, state.minScore.toFixed(2));
   const oninput = ({ target }) => {
     state.minScore = target.valueAsNumber;
@@ -51,6 +71,8 @@ export function filterBar() {
     "div",
     { class: "filters" },
     h("div", { class: "types", role: "group", "aria-label": "Entity types" }, types),
+    // After the last such fact was decided on, the menu is still the way back.
+    (counts.set_apart > 0 || state.stances.some(isSetApart)) && stanceMenu(),
     compared && h("select", { id: "status", "aria-label": "Known or new", onchange }, options),
     h("label", { class: "score" }, "Score ≥ ", shownScore, slider),
   );

@@ -1,6 +1,7 @@
 // Answers the explorer's questions from the rows in the report, in the shapes in which the server answers them.
 
 const HELD_MATCHES = 30;
+const STANCES = ["asserted", "negated", "hedged"];
 
 export function heldSource({ overview, held }) {
   const nodes = held.entities.map(([uid, type, name, mentions, documents, id, other_names]) => ({
@@ -12,25 +13,34 @@ export function heldSource({ overview, held }) {
     id,
     other_names,
   }));
-  const facts = held.facts.map(([head, relation, tail, symmetric, score, documents, status, accepted, rows]) => ({
-    head: nodes[head],
-    relation,
-    tail: nodes[tail],
-    symmetric: !!symmetric,
-    score,
-    documents,
-    status,
-    accepted: !!accepted,
-    rows,
-    kind: JSON.stringify([nodes[head].type, relation, nodes[tail].type]),
-  }));
-  const statementOf = ([source, score, headStart, headEnd, tailStart, tailEnd, quoted]) => ({
+  const facts = held.facts.map(
+    ([head, relation, tail, symmetric, score, documents, status, accepted, stance, dissenting, rows]) => ({
+      head: nodes[head],
+      relation,
+      tail: nodes[tail],
+      symmetric: !!symmetric,
+      score,
+      documents,
+      status,
+      accepted: !!accepted,
+      stance: STANCES[stance],
+      dissenting,
+      rows,
+      kind: JSON.stringify([nodes[head].type, relation, nodes[tail].type]),
+    }),
+  );
+  const statementOf = ([source, score, stance, headStart, headEnd, tailStart, tailEnd, quoted]) => ({
     document: held.documents[source][0],
     model: held.documents[source][1],
     score,
+    stance: STANCES[stance],
     head: headStart === null ? null : [headStart, headEnd],
     tail: tailStart === null ? null : [tailStart, tailEnd],
     evidence: quoted.map((at) => held.sentences[at]).map(([start, text, page]) => ({ start, text, page })),
+  });
+  const withStatements = (fact) => ({
+    ...fact,
+    ...Object.groupBy(fact.rows.map(statementOf), ({ stance }) => (stance === fact.stance ? "statements" : "dissent")),
   });
 
   // These are worked out at the first search, not while the page opens.
@@ -45,7 +55,7 @@ export function heldSource({ overview, held }) {
   const allWordsOf = (fact) => (fact.wording ??= `${ownWordsOf(fact)}\n${folded(wordingOf(fact))}`);
 
   return {
-    overview: async () => ({ ...overview, held: facts.length }),
+    overview: async () => ({ ...overview, held: facts.filter(({ stance }) => stance === "asserted").length }),
 
     async entity(uid) {
       const found = nodes.find((node) => node.uid === uid);
@@ -53,11 +63,12 @@ export function heldSource({ overview, held }) {
       return found;
     },
 
-    async facts({ kinds, entity, entity_type, text, min_score, status, offset, limit }) {
+    async facts({ kinds, entity, entity_type, text, min_score, status, stances, offset, limit }) {
       const wanted = new Set(kinds.map((kind) => JSON.stringify(kind)));
       let found = facts.filter(
         (fact) =>
           wanted.has(fact.kind) &&
+          stances.includes(fact.stance) &&
           fact.score >= min_score &&
           (!status || fact.status === status) &&
           (!entity || fact.head.uid === entity || fact.tail.uid === entity),
@@ -78,7 +89,7 @@ export function heldSource({ overview, held }) {
       const ranked = entities.map((node) => [isExact(node), node]);
       ranked.sort((one, other) => other[0] - one[0] || other[1].mentions - one[1].mentions);
       return {
-        facts: found.slice(offset, offset + limit).map((fact) => ({ ...fact, statements: fact.rows.map(statementOf) })),
+        facts: found.slice(offset, offset + limit).map(withStatements),
         entities: ranked.slice(0, HELD_MATCHES).map(([, node]) => node),
         more: found.length > offset + limit,
         total: found.length,

@@ -20,7 +20,8 @@ export function documentPicture(line) {
         left: box(head),
         right: box(tail),
         label: type,
-        detail: [stance, status, score?.toFixed(2)].filter(Boolean).join(" · "),
+        stance,
+        detail: [status, score?.toFixed(2)].filter(Boolean).join(" · "),
         weight: 1,
         points: symmetric ? "both" : "right",
       }))

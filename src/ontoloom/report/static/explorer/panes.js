@@ -65,6 +65,7 @@ export function entityPane(node, { facts, more }, reveal, actions) {
       left: { ...end(node), href: null },
       right: end(isHead ? fact.tail : fact.head),
       label: fact.relation,
+      stance: fact.stance,
       weight: fact.documents,
       points: fact.symmetric ? "both" : isHead ? "right" : "left",
       onclick: () => reveal(idOf(fact)),

@@ -1,10 +1,11 @@
 // The box to paste a text into, and what the model finds in it.
-import { button, counted, fill, h, note } from "./dom.js";
+import { button, counted, figure, fill, h, note } from "./dom.js";
 import { documentPicture } from "./labelled.js";
 import { paneHead } from "./panes.js";
 import { download, imageButtons } from "./saving.js";
 import { post } from "./server.js";
 import { present } from "./shell.js";
+import { isSetApart } from "./stance.js";
 
 export function pasteView(model) {
   const result = h("section", { id: "extracted", class: "sheet", hidden: true });
@@ -46,17 +47,21 @@ function extraction(line) {
   const picture = documentPicture(line);
   const save = () =>
     download("extracted.jsonl", new Blob([`${JSON.stringify(line)}\n`], { type: "application/jsonl" }));
+  const setApart = relations.filter(({ stance }) => isSetApart(stance)).length;
   const found =
     relation_types.length && !relations.length
       ? counted(relation_types.length, "relation type")
-      : `${counted(entities.length, "entity", "entities")} and ${counted(relations.length, "relation")}`;
-  const languages = [...new Set(unread.map(({ language }) => language))].join(", ");
+      : `${counted(entities.length, "entity", "entities")} and ${counted(relations.length, "relation")}` +
+        (setApart ? ` (${figure(setApart)} negated or hedged)` : "");
+  const foreign = unread.filter(({ language }) => language);
+  const languages = [...new Set(foreign.map(({ language }) => language))].join(", ");
   return [
     paneHead(found, button("Download line", save), picture.querySelector("svg") && imageButtons(picture, "extracted")),
-    unread.length > 0 &&
+    foreign.length > 0 &&
       note(
-        `${counted(unread.length, "passage")} left unread, in a language that the model does not know (${languages}).`,
+        `${counted(foreign.length, "passage")} left unread, in a language that the model does not know (${languages}).`,
       ),
+    unread.length > foreign.length && note("No facts are taken from the reference list."),
     picture,
   ];
 }

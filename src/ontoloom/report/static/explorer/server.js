@@ -27,8 +27,8 @@ export const serverSource = {
   overview: () => get("/explorer/overview"),
   entity: (uid) => get(`/entities/${encodeURIComponent(uid)}`),
   facts: (query) => post("/explorer/facts", query),
-  async statements({ head, relation, tail }, count) {
+  withStatements({ head, relation, tail }, count) {
     const statements = Math.min(count, MAX_FETCHED_STATEMENTS);
-    return (await get("/explorer/fact", { head: head.uid, relation, tail: tail.uid, statements })).statements;
+    return get("/explorer/fact", { head: head.uid, relation, tail: tail.uid, statements });
   },
 };

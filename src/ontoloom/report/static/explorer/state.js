@@ -9,6 +9,7 @@ export const state = {
   isStale: true,
   minScore: 0,
   status: "",
+  stances: ["asserted"],
   untickedTypes: new Set(),
   untickedKinds: new Set(),
 };
@@ -22,16 +23,19 @@ export const extras = {
 
 export async function loadOverview() {
   if (!state.isStale) return;
-  const { counts, schema, compared, held } = await state.source.overview();
+  const { counts, schema, compared, held, set_apart } = await state.source.overview();
   const lists = listsOf(schema);
   for (const { name } of lists.entity_types) hueOf(name);
   const kinds = [...lists.relation_types, ...lists.doubtful_relation_types];
+  const listed = new Set(kinds.map(keyOf));
   state.overview = {
     counts,
     compared,
     held,
     lists,
     kinds,
+    // Those of which every fact is negated or hedged.
+    unlistedKinds: set_apart.filter((kind) => !listed.has(keyOf(kind))),
     doubtful: new Set(lists.doubtful_relation_types.map(keyOf)),
   };
   state.isStale = false;

@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { placeOf } from "./facts.js";
 import { keyButton } from "./keys.js";
 import { goTo } from "./routes.js";
+import { isSetApart } from "./stance.js";
 
 export function verdictButtons(fact, then, { sampled = false } = {}) {
   const judge = (verdict, to) =>
@@ -16,11 +17,12 @@ export function verdictButtons(fact, then, { sampled = false } = {}) {
     const to = await pickRelation(fact.head, fact.tail);
     if (to) await (to === fact.relation ? judge("accept") : judge("retype", to));
   };
+  const isPlain = !isSetApart(fact.stance);
   return [
-    keyButton("a", "Accept", () => judge("accept"), { class: "yes" }),
+    keyButton("a", isPlain ? "Accept" : "Accept as a plain fact", () => judge("accept"), { class: "yes" }),
     keyButton("r", "Reject", () => judge("reject"), { class: "no" }),
-    !fact.symmetric && keyButton("v", "Reverse", () => judge("reverse")),
-    keyButton("t", "Retype", retype),
+    isPlain && !fact.symmetric && keyButton("v", "Reverse", () => judge("reverse")),
+    isPlain && keyButton("t", "Retype", retype),
     keyButton("d", "Document", () => goTo(placeOf(fact.statements[0]))),
   ];
 }
