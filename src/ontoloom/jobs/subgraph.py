@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from ontoloom.core.document import Document, Record, Triple
 from ontoloom.core.edges import edges_of
 from ontoloom.core.errors import InputError, UsageError
@@ -110,8 +112,14 @@ def _schema(documents: Iterable[Document], model: Model, watch: Watch) -> set[Tr
         raise UsageError(f"{model.name} finds no schema. Use a types or joint model, or none.")
     setting = "relation_threshold" if model.scores_facts else "threshold"
     eager = model.configured(**{setting: min(getattr(config, setting), _THRESHOLD)})
-    edges = {edge for document in watch(eager.stream(documents, facts=False)) for edge in edges_of(document)}
+    edges = {edge for document in watch(eager.stream(documents, facts=False)) for edge in _discussed(document)}
     return edges | {edge[::-1] for edge in edges if edge[1] in config.symmetric}
+
+
+def _discussed(document: Document) -> list[Triple]:
+    """A text that denies or doubts a relation is about it all the same."""
+    relations = [replace(relation, stance="asserted") for relation in document.relations or ()]
+    return edges_of(replace(document, relations=relations))
 
 
 def _why_none(facts: int, schema: set[Triple] | None, near: bool) -> str:

@@ -22,7 +22,7 @@ def with_one_entity_per_id(document: Document) -> Document:
         return number if number is None else entities[places[entity]].mentions.index(found[entity].mentions[number])
 
     kept: dict[tuple[int, int, str], Relation] = {}
-    for r in sorted(relations, key=lambda relation: -(relation.score or 0)):
+    for r in sorted(relations, key=lambda relation: (relation.stance != "asserted", -(relation.score or 0))):
         head, tail = places[r.head], places[r.tail]
         mentions = {"head_mention": mention(r.head, r.head_mention), "tail_mention": mention(r.tail, r.tail_mention)}
         fact = (min(head, tail), max(head, tail), r.type) if r.symmetric else (head, tail, r.type)

@@ -11,6 +11,7 @@ from ontoloom.metrics.scores import Score, Scores, Verdict
 
 Key = tuple[str, Any]
 """What a label and a prediction must share to match: the type to count it under, and its span, ends or edge."""
+_NO_CLAIM: Key = ("", None)
 
 
 class End(NamedTuple):
@@ -122,7 +123,7 @@ class Comparison:
             numbers = range(len((truth.entities or [])[index].mentions)) if mention is None else [mention]
             return {self._end(index, number) for number in numbers or [0]}
 
-        labels = {self._key(r, *self._ends(r)) for r in truth.relations or ()}
+        labels = {self._key(r, *self._ends(r)) for r in truth.relations or () if r.stance == "asserted"}
         false = {
             self._key(r, *ends)
             for r in (truth.negatives or Negatives()).relations
@@ -130,8 +131,13 @@ class Comparison:
         }
         asked = set(truth.pairs if truth.relations is not None else ())
         labels = {key for key in labels if not asked or {_entities(key), _entities(key)[::-1]} & asked}
-        relations, pairs = [], {}
+        relations: list[tuple[Key, float | None, bool]] = []
+        pairs = {}
         for r in guess.relations or ():
+            if r.stance != "asserted":
+                # It claims no fact, but keeps its place, as claims are known by their position.
+                relations.append((_NO_CLAIM, r.score, False))
+                continue
             key = self._key(r, *map(match, self._ends(r)))
             is_asked = _entities(key) in asked or (r.symmetric and _entities(key)[::-1] in asked)
             is_false_if_unlisted = r.type in complete or key in false or is_asked
@@ -139,7 +145,7 @@ class Comparison:
             if is_false_if_unlisted or key in labels:
                 pairs[self._key(r, *self._ends(r))[1]] = (("", key[1]), r.score, True)
         if self._given:
-            wrong = {frozenset(_entities(key)) for key in labels ^ {key for key, _, _ in relations}}
+            wrong = {frozenset(_entities(key)) for key in labels ^ {key for key, _, _ in relations} - {_NO_CLAIM}}
             self._answers += [pair not in wrong for pair in set(map(frozenset, asked))]
         self.relations.add(labels, relations)
         self._pairs.add({("", pair) for _, pair in labels}, pairs.values())
