@@ -98,6 +98,7 @@ def test_hedges(text):
         "[Ann Reed], born in [Oslo], did not attend.",
         "He may never see [Oslo], [Norway].",
         "The mechanism by which [aspirin] causes [gout] is unknown.",
+        "[Ann Reed]'s allegedly corrupt [Acme] won the contract.",
         "Lack of [iron] causes [anaemia].",
         "We showed that [aspirin] could relieve [gout].",
         "[Aspirin] was given. [Gout] did not worry anyone.",

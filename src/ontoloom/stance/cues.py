@@ -77,7 +77,8 @@ PHRASES: dict[tuple[Stance, Reach], str] = {
         we/paper/data/article will, we aim/attempt/try/seek/want to, could be seen/found, would tend,
         claim+ responsibility/victory, claim+ the ~ title/throne/crown/lives/life/prize, claim+ his/her, suspect in,
         {_NOT} completely/fully/entirely prevent+/abolish+/block+/reverse+, so as not to, lack of,
-        appear+ in/on/at/as/with
+        appear+ in/on/at/as/with,
+        want+/like to remind/thank/stress/note/say/mention/emphasise/emphasize, will tell/recall/remember/know
     """,
     ("negated", Reach.AHEAD): f"""
         {_NOT}, no, neither, nor, none, nobody, nothing, nowhere, will/would/could/should not/never, hardly, scarcely,

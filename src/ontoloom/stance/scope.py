@@ -105,6 +105,9 @@ def _leads_to(words: Sequence[str], cue: Cue, one: Span, other: Span) -> bool:
         return kinds.CONNECTIVES.isdisjoint(words[cue.stop : other[0]])
     if reach is Reach.FAILURE or _is_background(words, other) or _is_ability(words, cue):
         return False
+    # In "Smith's allegedly corrupt union", the doubt is about the adjective.
+    if cue.first and words[cue.first].endswith("ly") and words[cue.first - 1] in ("s", "his", "her", "its", "their"):
+        return False
     if reach is Reach.NOUN and any(map(kinds.is_verb, words[cue.stop + 1 : other[0]])):
         return False
     if not is_outside and cue.first - one[1] > _SUBJECT_WORDS:
