@@ -70,7 +70,10 @@ def copies(labelled: list[Document], folder: Path) -> Iterator[Document]:
 def fill(path: Path, folder: Path, data: Path) -> None:
     model = ontoloom.load("biomed")
     labelled = list(model.stream(texts_of(data, "abstracts")))
-    with Graph(path, create=True) as graph, graph.updating(recipe_of("biomed", model.digest, None, None)) as update:
+    with (
+        Graph(path, create=True) as graph,
+        graph.updating(recipe_of("biomed", model.digest, None, None, None)) as update,
+    ):
         for document in copies(labelled, folder):
             update.store(document)
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import INPUTS, MODEL_HELP, KnowledgeFiles, SchemaFile, Settings, settings_of
+from ontoloom.cli.options import INPUTS, MODEL_HELP, KnowledgeFiles, Precision, SchemaFile, Settings, settings_of
 
 
 def build(
@@ -12,6 +12,7 @@ def build(
     model: Annotated[str | None, typer.Option(metavar="M", help=f"{MODEL_HELP}  [default: general]")] = None,
     schema: SchemaFile = None,
     kg: KnowledgeFiles = None,
+    precision: Precision = None,
     learn: Annotated[
         bool, typer.Option("--learn", help="First train a model on the documents and the facts in --kg.")
     ] = False,
@@ -21,7 +22,7 @@ def build(
     ] = None,
     prune: Annotated[bool, typer.Option("--prune", help="Drop the documents that are gone from their files.")] = False,
     rebuild: Annotated[
-        bool, typer.Option("--rebuild", help="If the model, schema or --kg has changed, read all stored texts again.")
+        bool, typer.Option("--rebuild", help="If the model or its options have changed, read all stored texts again.")
     ] = False,
 ) -> None:
     """Turn documents into a graph, with its schema and a report beside it."""
@@ -35,6 +36,7 @@ def build(
             model=model,
             schema=schema,
             kg=kg,
+            precision=precision,
             learn=learn,
             settings=settings_of(settings),
             rules=rules,

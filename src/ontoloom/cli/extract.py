@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import GivenEntities, Inputs, KnowledgeFiles, ModelName, OutputFile, SchemaFile
+from ontoloom.cli.options import GivenEntities, Inputs, KnowledgeFiles, ModelName, OutputFile, Precision, SchemaFile
 
 
 def extract(
@@ -12,6 +12,7 @@ def extract(
     model: ModelName = "general",
     schema: SchemaFile = None,
     kg: KnowledgeFiles = None,
+    precision: Precision = None,
     given_entities: GivenEntities = False,
     facts: Annotated[
         bool, typer.Option(help="With a model of relation types, --no-facts gives those alone, far faster.")
@@ -24,11 +25,12 @@ def extract(
     """Write each document with its entities and relations, as a line of JSON."""
     from ontoloom.cli.terminal import running, write_lines
     from ontoloom.jobs.extract import extraction
+    from ontoloom.models.model import load
 
     with running() as terminal:
         run = extraction(
             inputs,
-            model=model,
+            model=load(model).at_precision(precision),
             schema=schema,
             kg=kg,
             given_entities=given_entities,

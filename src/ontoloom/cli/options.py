@@ -19,6 +19,9 @@ KnowledgeFiles = Annotated[
     list[Path] | None,
     typer.Option("--kg", metavar="FILE", readable=False, help="Your knowledge graph or vocabulary. Can be repeated."),
 ]
+Precision = Annotated[
+    float | None, typer.Option(metavar="P", help="Keep the facts of which this share, such as 0.9, was right on dev.")
+]
 GivenEntities = Annotated[
     bool, typer.Option("--given-entities", help="Keep the input's entities, and classify the pairs among them.")
 ]

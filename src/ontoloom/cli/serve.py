@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import KnowledgeFiles, ModelName, SchemaFile
+from ontoloom.cli.options import KnowledgeFiles, ModelName, Precision, SchemaFile
 from ontoloom.core.limits import HOST, PORT, QUERY_MEMORY_MB, QUERY_SECONDS, TOKEN_VARIABLE
 
 
@@ -18,6 +18,7 @@ def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")] = HOST,
     schema: SchemaFile = None,
     kg: KnowledgeFiles = None,
+    precision: Precision = None,
     token_file: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help=f"Holds the token that requests must have. Or set {TOKEN_VARIABLE}."),
@@ -50,7 +51,7 @@ def serve(
             with Graph(graph) as store:
                 warn_if_mixed(store)
         with listen(host, port, token) as listener:
-            served = Served(load(model), graph, loaded_schema(schema), opened(kg))
+            served = Served(load(model).at_precision(precision), graph, loaded_schema(schema), opened(kg))
             app = make_app(served, token=token, limits=Limits(query_seconds=timeout, query_memory_mb=memory))
             url = url_of(listener)
             terminal.say(f"Serving {graph or served.model.name} at {url} (the API: {url}/docs). Stop with Ctrl+C.")

@@ -28,6 +28,9 @@ def train(
         str | None,
         typer.Option(metavar="NAME", help="Start from this BERT-family encoder, on Hugging Face or in a folder."),
     ] = None,
+    size: Annotated[
+        str | None, typer.Option("--size", metavar="SIZE", help="Of a joint model: fast, default or accurate.")
+    ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
     settings: Settings = None,
 ) -> None:
@@ -44,6 +47,7 @@ def train(
             start=start,
             method=method,
             encoder=encoder,
+            size=size,
             seed=seed,
             settings=settings_of(settings),
             on_error=terminal.on_error,

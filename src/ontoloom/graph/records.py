@@ -77,6 +77,7 @@ class Recipe(Record, frozen=True):
     kg_digest: str | None = None
     same_as: dict[str, str] | None = None
     """The model's names for the types that the schema renamed."""
+    precision: float | None = None
 
 
 class Changes(Record, frozen=True):

@@ -21,7 +21,7 @@ _Place = tuple[str, str, int]
 
 
 def recipe_number(recipe: Recipe) -> int:
-    return number_of(recipe.model_digest, recipe.schema_digest or "", recipe.kg_digest or "")
+    return number_of(recipe.model_digest, recipe.schema_digest or "", recipe.kg_digest or "", str(recipe.precision))
 
 
 class Update:

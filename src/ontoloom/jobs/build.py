@@ -60,6 +60,7 @@ def build(
     model: Model | PathLike | None = None,
     schema: Schema | PathLike | None = None,
     kg: Knowledge = None,
+    precision: float | None = None,
     rules: Rules | PathLike | None = None,
     prune: bool = False,
     rebuild: bool = False,
@@ -71,8 +72,9 @@ def build(
 ) -> Graph:
     """Bring the graph at `output` up to date with the documents, write its schema and report, and return it open.
 
-    `model` is `general` unless it is given. `rules` replace those that the graph has. With `prune`, documents that
-    are gone from their files are dropped. With `rebuild`, all that another model, schema or `kg` read are read again.
+    `model` is `general` unless it is given. `precision` is the share of facts that is to be right, if not the usual.
+    `rules` replace those that the graph has. With `prune`, documents that are gone from their files are dropped.
+    With `rebuild`, all that another model, precision, schema or `kg` read are read again.
     If `kg` has facts, a table of those that it lacks is written too. With `learn`, a model is first trained on the
     documents and those facts, starting from `model`; `settings` and `on_step` are as for `train`.
     """
@@ -80,6 +82,8 @@ def build(
     check_replaceable(outputs.report, "Give the graph another name")
     if settings and not learn:
         raise UsageError("Settings are for training. Add --learn, or leave them out.")
+    if precision is not None and learn:
+        raise UsageError("A graph's facts cannot show how precise a model is. Leave out --precision, or --learn.")
     if not sources and (learn or not outputs.graph.exists()):
         raise UsageError("There is nothing to read. Name some files or folders.")
     known = opened(kg)
@@ -96,18 +100,19 @@ def build(
             if isinstance(model, Model):
                 raise UsageError("Learning starts from a model's files. Give its name or folder, not the loaded model.")
             # A refusal should not have to wait for the training.
-            check_recipe(graph, recipe_of(outputs.model.name, "", wanted, known), sources, rebuild, is_named)
+            check_recipe(graph, recipe_of(outputs.model.name, "", None, wanted, known), sources, rebuild, is_named)
             # Both passes read the documents, and meet the same faults.
             sources, on_error = _repeatable(sources, on_error), on_error and _once(on_error)
             model = train(
-                *sources, output=outputs.model, kg=known, start=model or "general", method="joint", settings=settings,
+                *sources, output=outputs.model, kg=known, start=model, method="joint", settings=settings,
                 on_error=on_error, on_step=on_step, skip=skip,
             )  # fmt: skip
             log.info("Model:  %s", outputs.model)
         reader = model if isinstance(model, Model) else load(model or "general")
         if reason := reader.why_no_facts:
             raise OntoloomError(f"{reader.name} gives relation types, but no facts for a graph: {reason}.")
-        recipe = recipe_of(reader.name, reader.digest, wanted, known)
+        recipe = recipe_of(reader.name, reader.digest, precision, wanted, known)
+        reader = reader.at_precision(precision).for_graphs()
         if change := check_recipe(graph, recipe, sources, rebuild, is_named):
             log.info("%s", change)
         if rules is not None:

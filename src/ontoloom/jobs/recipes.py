@@ -18,8 +18,10 @@ from ontoloom.knowledge.graph import KnowledgeGraph
 log = logging.getLogger(__name__)
 
 
-def recipe_of(model: str, digest: str, schema: Schema | None, kg: KnowledgeGraph | None) -> Recipe:
-    recipe = Recipe(model, digest, kg=kg.name if kg else None, kg_digest=kg.digest if kg else None)
+def recipe_of(
+    model: str, digest: str, precision: float | None, schema: Schema | None, kg: KnowledgeGraph | None
+) -> Recipe:
+    recipe = Recipe(model, digest, kg=kg.name if kg else None, kg_digest=kg.digest if kg else None, precision=precision)
     if schema is None:
         return recipe
     same_as = {kind.name: kind.same_as for kind in schema.entity_types if kind.same_as}
@@ -49,7 +51,7 @@ def check_recipe(graph: Graph, recipe: Recipe, sources: Sequence[Source], rebuil
     told, count = f"{graph.path} was built with {', and with '.join(changes)}", f"{graph.counts().documents:,}"
     if not rebuild and (any(changes.values()) or not Origins(graph.database, graph.path).lie_within(paths)):
         raise UsageError(
-            f"{told}. To add to it, give the same model, schema and knowledge graph as before. "
+            f"{told}. To add to it, give the same model, precision, schema and knowledge graph as before. "
             f"To read its {count} documents again in the new way, add --rebuild."
         )
     return f"{told}, so its {count} documents are read again."
@@ -60,6 +62,8 @@ def _changes(old: Recipe, new: Recipe, is_named: bool) -> Iterator[tuple[str, bo
     if old.model_digest != new.model_digest:
         is_other = old.model != new.model
         yield f"the model {old.model}" if is_other else f"another version of {old.model}", is_other and not is_named
+    if old.precision != new.precision:
+        yield f"--precision {old.precision:g}" if old.precision else "the usual precision", new.precision is None
     if old.schema_digest != new.schema_digest:
         had = "no" if not old.schema_digest else "another" if new.schema_digest else "a"
         yield f"{had} schema", not new.schema_digest

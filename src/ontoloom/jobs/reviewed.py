@@ -18,6 +18,7 @@ from ontoloom.graph.lessons import Lesson, lessons, unreviewed
 from ontoloom.graph.marks import Marked
 from ontoloom.graph.store import Graph
 from ontoloom.knowledge.files import is_graph
+from ontoloom.methods.common.calibration import Calibration
 from ontoloom.metrics.matching import Comparison
 from ontoloom.models.model import Model
 
@@ -118,8 +119,8 @@ def _without_denials(document: Document) -> Document:
 
 
 def _rehearsed(parent: Model, loose: Sequence[Lesson], others: Sequence[str], names: dict[str, str]) -> list[Document]:
-    """The parent's own labels, each relation with its score, so that only the decisions in them move the network."""
-    eager = parent.configured(relation_threshold=_LEAST_SCORE)
+    """The parent's own labels, each with its network's score, so that only the decisions in them move the network."""
+    eager = parent.configured(relation_threshold=_LEAST_SCORE, calibration=Calibration())
     texts, in_graph = list(dict.fromkeys(own.text for own in loose)), {old: new for new, old in names.items()}
     predicted = dict(zip(texts, map(_without_denials, eager.stream(texts)), strict=True))
     rest = list(map(_without_denials, eager.stream(others)))

@@ -17,7 +17,7 @@ from ontoloom.knowledge.graph import Knowledge, opened
 from ontoloom.models.model import Model, load
 from ontoloom.training.data import FACT_METHODS, split_dev, with_edges, with_entities
 from ontoloom.training.data_check import check_data
-from ontoloom.training.settings import JointSettings, LearningSettings, parse_settings
+from ontoloom.training.settings import ACCURATE_ENCODER, JointSettings, LearningSettings, parse_settings
 
 # With fewer, a graph's held-out facts say more than a tenth of the labelled documents would.
 _ENOUGH_FOR_DEV = 100
@@ -31,6 +31,7 @@ def train(
     start: PathLike | None = None,
     method: str | None = None,
     encoder: str | None = None,
+    size: str | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
     on_error: OnError | None = None,
@@ -42,14 +43,20 @@ def train(
     A graph among `data` teaches the decisions of its review.
     `method` is `joint`, or `types` if the data has `relation_types` and no relations.
     `start` is a model to learn on from: for `joint`, `general`, unless an encoder or its layers are chosen.
+    `size` is `fast`, a smaller `joint` network that learns from the `default` one, or `accurate`, a base-size encoder.
     `kg` is a knowledge graph, or its files. Its facts label the documents that have no labels; if there are none
     such, the network learns to consult it. It is not stored in the model.
     `on_step` is told the steps done and the steps in all. Files in `skip` are passed over in a folder.
     """
     if seed < 0:
         raise UsageError(f"The seed is {seed}. Use 0 or more.")
+    settings = {**(settings or {}), **({"size": size} if size else {})}
     # Without a method the data chooses between joint and types, and joint has every setting of the other.
-    parsed = parse_settings(method or "joint", settings or {})
+    parsed = parse_settings(method or "joint", settings)
+    if isinstance(parsed, JointSettings) and parsed.size == "accurate":
+        if start or encoder:
+            raise UsageError(f"The accurate size starts from {ACCURATE_ENCODER}. Leave out --from and --encoder.")
+        encoder = ACCURATE_ENCODER
     if missing := [name for name in ("torch", "transformers", "onnxscript", "sklearn") if not find_spec(name)]:
         raise OntoloomError(f"Training needs {', '.join(missing)}. In a clone, run: pip install '.[train]'")
 
@@ -64,7 +71,7 @@ def train(
     else:
         data_sets, matched = DataSets([]) if reviews and not sources else DataSets.read(sources, on_error, skip), None
     method = method or ("types" if not reviews and data_sets.has_only_relation_types() else "joint")
-    parsed = parse_settings(method, settings or {})
+    parsed = parse_settings(method, settings)
     documents, held_out = _usable(data_sets, method, "training") if len(data_sets) else [], []
     if dev is not None:
         held_out = _usable(DataSets.read([dev], on_error), method, "dev")

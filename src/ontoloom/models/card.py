@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ontoloom.methods.coarse.config import Seq2seqConfig
+from ontoloom.methods.common.calibration import Calibration
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.rkbert.config import PARTS, RkbertConfig
 from ontoloom.models.folder import Manifest
@@ -41,6 +42,8 @@ def model_card(name: str, manifest: Manifest) -> str:
             kind = "A classifier of the relations between given entities"
             settings["parts left out"] = ", ".join(part for part in PARTS if not getattr(config, part)) or "none"
         settings["relation threshold"] = config.relation_threshold
+        settings["relation threshold of `build`"] = max(config.graph_threshold, config.relation_threshold)
+        settings["scores calibrated"] = "no" if config.calibration == Calibration() else "yes"
         if config.knowledge:
             settings |= {"told the graph's names": config.knowledge.names, "branches": config.knowledge.branches}
     else:

@@ -36,6 +36,7 @@ from ontoloom.runtime import pipeline
 from ontoloom.runtime.batches import Vocabulary
 from ontoloom.runtime.compiled import CompiledGraph, Graph, usable_cores
 from ontoloom.runtime.parsing import INSTALL, has_english, has_parser, load_parser
+from ontoloom.stance.marking import with_stance
 
 log = logging.getLogger(__name__)
 
@@ -103,6 +104,30 @@ class Model:
         return dataclasses.replace(
             self, manifest=replace(self.manifest, config=replace(self.manifest.config, **changes))
         )
+
+    def at_precision(self, precision: float | None) -> "Model":
+        """The model with the lowest threshold at which that share of its facts was right on dev. `None` keeps it."""
+        if precision is None:
+            return self
+        if not 0 < precision < 1:
+            raise UsageError(f"The precision is {precision:g}. Give a share between 0 and 1, such as 0.9.")
+        config = self.manifest.config
+        if not isinstance(config, FactsConfig) or not config.calibration.precisions:
+            raise UsageError(
+                f"The precision of {self.name}'s facts has not been measured. Leave it out, "
+                "or train a joint model with a --dev that labels 30 relations or more."
+            )
+        if (threshold := config.calibration.threshold_for(precision)) is None:
+            reached = config.calibration.precisions[-1][0]
+            raise UsageError(f"{self.name} reached a precision of {reached:g} at most on dev. Ask for that or less.")
+        return self.configured(relation_threshold=threshold, graph_threshold=threshold)
+
+    def for_graphs(self) -> "Model":
+        """A false fact in a graph does more harm than a missing one, so `build` asks more than F1 would."""
+        config = self.manifest.config
+        if isinstance(config, FactsConfig) and config.graph_threshold > config.relation_threshold:
+            return self.configured(relation_threshold=config.graph_threshold)
+        return self
 
     def extract(self, text: str | Document, **options: Unpack[Options]) -> Document:
         """The text with its entities and relations, or with what else `stream` describes."""
@@ -207,7 +232,7 @@ class Model:
             if document.foreign_passages():
                 self._report_foreign(document)
             with_references += any(passage.part for passage in document.unread)
-            yield selection.apply(document) if selection else document
+            yield with_stance(selection.apply(document) if selection else document)
         if with_references:
             plural = "s" * (with_references > 1)
             log.info("No facts are taken from the reference list%s of %d document%s.", plural, with_references, plural)

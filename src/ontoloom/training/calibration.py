@@ -1,25 +1,31 @@
-"""Scores on dev, and the thresholds that give the best ones."""
+"""Scores on dev, and the scales and thresholds that come from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ontoloom.core.document import Document
 from ontoloom.knowledge.graph import KnowledgeGraph
+from ontoloom.methods.common.calibration import Calibration
 from ontoloom.methods.common.config import FactsConfig
 from ontoloom.metrics.matching import Comparison, Ledger
 from ontoloom.metrics.scores import Score
 from ontoloom.models.model import Model
 from ontoloom.training.precision import Trial
+from ontoloom.training.scales import fitted_scale, precisions
 
 _OTHER_MENTION_THRESHOLDS = (0.4, 0.3, 0.6)
 _RELATION_THRESHOLDS = np.arange(2, 19) / 20
 LOWEST_THRESHOLD = float(_RELATION_THRESHOLDS[0])
 _DEFAULT = 0.5
+# A network is too sure of itself: what it scores this low is still right about one time in ten.
+_LOWEST_SCORE = 0.02
+# `build` aims at this precision, but takes any fact that is clearly likelier true than false.
+_GRAPH_PRECISION, _ENOUGH_FOR_GRAPHS = 0.8, 0.55
 # Trained on chances, a network gives chances, and F1 peaks where those are half of it (Lipton et al. 2014).
 _DEFAULT_IF_UNSURE, _PRIOR_LABELS = 0.3, 200
-_LOWEST_IF_UNSURE, _LEAST_PREDICTED = 0.02, 0.8
+_LEAST_PREDICTED = 0.8
 # With fewer labels than this, or a smaller gain in F1, a threshold would follow noise.
 _MIN_LABELS, _MIN_GAIN = 30, 0.2
 
@@ -46,9 +52,7 @@ class Dev:
 
     def best_score(self, model: Model, recall_weight: float = 1) -> tuple[float, float]:
         """The mean of mention and relation F1 at the best relation threshold, and that threshold."""
-        lowest = LOWEST_THRESHOLD if self.completeness == 1 else _LOWEST_IF_UNSURE
-        predicted = self.predict(model.configured(relation_threshold=lowest))
-        comparison = Comparison(self.documents, predicted, self.given_entities)
+        comparison = self._compared(model)
         if self._needs_no_threshold(model):
             return comparison.relations.score().f1, _DEFAULT
         if self.completeness == 1:
@@ -59,20 +63,45 @@ class Dev:
         f1 = [mentions.f1] * bool(mentions.labelled) + [self._relation_f1(relations)] * bool(relations.labelled)
         return float(np.mean(f1 or [0])), threshold
 
+    def _compared(self, model: Model) -> Comparison:
+        predicted = self.predict(model.configured(relation_threshold=_LOWEST_SCORE))
+        return Comparison(self.documents, predicted, self.given_entities)
+
     def _relation_f1(self, score: Score) -> float:
         """As it would be if the documents listed all their relations."""
         return min(200 * score.right / (self.completeness * score.predicted + score.labelled or 1), 100)
 
     def calibrated(self, model: Model, recall_weight: float) -> Model:
-        if self._needs_no_threshold(model):
-            return model
+        """With its thresholds, and with scores that are chances, if dev lists enough of its relations to tell."""
         complete = (d for d in self.documents if d.complete and d.complete.entities)
         models = [model]
         if not self.given_entities and sum(len(e.mentions) for d in complete for e in d.entities or ()) >= _MIN_LABELS:
             models += [model.configured(mention_threshold=threshold) for threshold in _OTHER_MENTION_THRESHOLDS]
         results = [self.best_score(own, recall_weight) for own in models]
         best = max(range(len(models)), key=lambda at: results[at][0] + _MIN_GAIN * (at == 0))
-        return models[best].configured(relation_threshold=results[best][1])
+        model = models[best].configured(relation_threshold=results[best][1])
+        return self._scaled(model, recall_weight) if self.completeness == 1 else model
+
+    def _scaled(self, model: Model, recall_weight: float) -> Model:
+        comparison = self._compared(model)
+        ledger = comparison.relations
+        if ledger.labelled.total() < _MIN_LABELS or len(ledger.verdicts) < _MIN_LABELS:
+            return model
+        scale = given = fitted_scale(ledger.verdicts)
+        if not self.given_entities:
+            given = fitted_scale(replace(self, given_entities=True)._compared(model).relations.verdicts)
+        entities = fitted_scale(comparison.mentions.verdicts)
+        if self._needs_no_threshold(model):
+            return model.configured(calibration=Calibration(given=given))
+        ledger = replace(ledger, verdicts=[v._replace(score=scale.chance(v.score)) for v in ledger.verdicts])
+        calibration = Calibration(entities, scale, given, precisions(ledger.verdicts))
+        # With true chances, F-beta peaks at this share of itself (Lipton et al. 2014), and dev's peak is noisy.
+        peak = max(ledger.score(threshold).f_score(recall_weight) for threshold in _RELATION_THRESHOLDS) / 100
+        return model.configured(
+            calibration=calibration,
+            relation_threshold=round(max(peak / (1 + recall_weight**2), scale.chance(_LOWEST_SCORE)), 2),
+            graph_threshold=min(calibration.threshold_for(_GRAPH_PRECISION) or 1, _ENOUGH_FOR_GRAPHS),
+        )
 
     def as_eager_as(self, parent: Model, model: Model) -> Model:
         """With the threshold at which it finds as many facts as its parent would, if that followed these labels.
@@ -81,9 +110,10 @@ class Dev:
         """
         before = self.predict(parent)
         judged = Comparison(self.documents, before).relations.score()
-        wanted = sum(len(document.relations or ()) for document in before) - judged.predicted + judged.labelled
+        wanted = sum(len(document.facts()) for document in before) - judged.predicted + judged.labelled
         after = self.predict(model.configured(relation_threshold=LOWEST_THRESHOLD))
-        scores = sorted((r.score or 0 for document in after for r in document.relations or ()), reverse=True)
+        stated = (r for document in after for r in document.relations or () if r.stance == "asserted")
+        scores = sorted((r.score or 0 for r in stated), reverse=True)
         if not _MIN_LABELS <= wanted < len(scores):
             return model
         return model.configured(relation_threshold=round(min(scores[wanted], _RELATION_THRESHOLDS[-1].item()), 2))
@@ -110,4 +140,4 @@ def threshold_if_unsure(ledger: Ledger, recall_weight: float, completeness: floa
     # A network that had few facts to learn from is shy. It is to give nearly as many as dev is thought to state.
     scores = sorted((verdict.score for verdict in ledger.verdicts), reverse=True)
     wanted = int(_LEAST_PREDICTED * recall_weight * labels / completeness)
-    return round(min(best, scores[wanted] if wanted < len(scores) else _LOWEST_IF_UNSURE), 2)
+    return round(min(best, scores[wanted] if wanted < len(scores) else _LOWEST_SCORE), 2)

@@ -18,9 +18,13 @@ from ontoloom.models.folder import EncoderSource, Manifest, read_vocabulary
 from ontoloom.models.hub import cached_first
 from ontoloom.runtime.batches import Vocabulary
 from ontoloom.runtime.tokens import Tokenizer
+from ontoloom.training.settings import ACCURATE_ENCODER
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-_REVISIONS = {DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"}
+_REVISIONS = {
+    DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    ACCURATE_ENCODER: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+}
 _CHINESE_ENCODER = "google-bert/bert-base-chinese"
 _MULTILINGUAL_ENCODER = "google-bert/bert-base-multilingual-cased"
 _SYLLABIC_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL")

@@ -1,5 +1,6 @@
 """Trains the `joint` method."""
 
+import dataclasses
 import logging
 from dataclasses import dataclass
 
@@ -17,11 +18,12 @@ from ontoloom.training import saving
 from ontoloom.training.calibration import Dev
 from ontoloom.training.compiling import drop_masking, write_onnx
 from ontoloom.training.data import merged_rows
-from ontoloom.training.encoders import check_trees
+from ontoloom.training.distilling import Distillation, smaller
+from ontoloom.training.encoders import Encoder, check_trees
 from ontoloom.training.knowledge import fair_guides, knowledge_use
 from ontoloom.training.loop import Task
 from ontoloom.training.memory import with_memory
-from ontoloom.training.narrowing import narrowed
+from ontoloom.training.narrowing import check_shrinkable, narrowed
 from ontoloom.training.precision import compile_encoder
 from ontoloom.training.run import Run
 from ontoloom.training.settings import JointSettings, Pace
@@ -36,6 +38,7 @@ class JointRun:
     model: Model
     """Predicts with the network's current weights."""
     network: JointNetwork
+    encoder: Encoder
     examples: list[Example]
     task: Task
     pace: Pace
@@ -71,11 +74,10 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
     start.carry_over(network, config, label_axes)
     if config.knowledge and config.knowledge.branches:
         check_trees(encoder)
+    if settings.size == "fast":
+        check_shrinkable(encoder)
 
-    # Without languages the model reads all of dev, which is labelled and so cannot be noise.
-    manifest = Manifest(config, encoder.source, languages=())
-    graphs = {name: FloatGraph(getattr(network, name)) for name in GRAPHS}
-    model = Model("the model in training", manifest, encoder.vocabulary, graphs, workers=1)
+    model = _float_model(config, network, encoder)
     features = model.features(run.kg)
     completeness = run.teaching.dev_completeness if run.teaching else 1
     dev = Dev(run.dev, dev_kg, all(document.pairs for document in run.dev), completeness)
@@ -86,7 +88,31 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
         collate=lambda rows, random: collate([variants.draw(row, random) for row in rows], features, random),
         dev_score=lambda: dev.best_score(model)[0],
     )
-    return JointRun(model, network, examples, task, pace, dev)
+    return JointRun(model, network, encoder, examples, task, pace, dev)
+
+
+def _float_model(config: JointConfig, network: JointNetwork, encoder: Encoder) -> Model:
+    # Without languages the model reads all of dev, which is labelled and so cannot be noise.
+    manifest = Manifest(config, encoder.source, languages=())
+    graphs = {name: FloatGraph(getattr(network, name)) for name in GRAPHS}
+    return Model("the model in training", manifest, encoder.vocabulary, graphs, workers=1)
+
+
+def pupil_of(teacher: JointRun) -> JointRun:
+    """The run in which a smaller network learns from this trained one."""
+    config = teacher.model.manifest.config
+    assert isinstance(config, JointConfig)
+    network, encoder = smaller(teacher.network, teacher.encoder, [example.tokens for example in teacher.examples])
+    model = _float_model(config, network, encoder)
+    task = dataclasses.replace(
+        teacher.task,
+        network=Distillation(network, teacher.network),
+        pretrained=encoder.layers,
+        dev_score=lambda: teacher.dev.best_score(model)[0],
+    )
+    return JointRun(
+        model, network, encoder, teacher.examples, task, Pace(16, 400, encoder.scaled_rate(4e-4)), teacher.dev
+    )
 
 
 def train_joint(run: Run, settings: JointSettings) -> None:
@@ -96,7 +122,12 @@ def train_joint(run: Run, settings: JointSettings) -> None:
         "Learning %d entity types and %d relations from %d documents; %d more are dev.",
         *map(len, (config.entity_types, config.relations, run.train, run.dev)),
     )
-    facts = run.fit(joint.task, settings, joint.pace, (joint.model.manifest, settings.substitution, settings.missed))
+    identity = joint.model.manifest, settings.substitution, settings.missed
+    facts = run.fit(joint.task, settings, joint.pace, identity)
+    if settings.size == "fast":
+        log.info("Teaching a smaller network what that one has learned.")
+        joint = pupil_of(joint)
+        facts = run.fit(joint.task, settings, joint.pace, (identity, facts), number=2)
 
     log.info("Setting thresholds on dev, and compiling.")
     model, network = joint.model, joint.network
@@ -119,5 +150,5 @@ def train_joint(run: Run, settings: JointSettings) -> None:
         inputs=model.features(run.kg),
         try_on_dev=joint.dev.trial,
     )
-    facts |= {"recall_weight": settings.recall_weight, "dev_scores": choice.scores}
+    facts |= {"size": settings.size, "recall_weight": settings.recall_weight, "dev_scores": choice.scores}
     run.finish(replace(model.manifest, precision=choice.precision), facts, choice.predicted)

@@ -1,4 +1,4 @@
-"""Makes an encoder's feed-forward layers narrower, keeping what they compute as well as a linear fit can."""
+"""Makes an encoder cheaper: fewer layers, or narrower ones that compute the same as well as a linear fit can."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,12 +16,26 @@ _RIDGE = 10.0
 _SAMPLE_TOKENS = 6000
 
 
+def thinned(encoder: Encoder, count: int) -> Encoder:
+    """Keeps `count` evenly spaced layers, with the first and the last. The layers change in place."""
+    model = _stack_of(encoder)
+    layers = model.encoder.layer
+    kept = torch.linspace(0, len(layers) - 1, min(count, len(layers))).round().int().tolist()
+    model.encoder.layer = nn.ModuleList(layers[number] for number in kept)
+    return _changed(encoder, num_hidden_layers=len(kept))
+
+
+def check_shrinkable(encoder: Encoder) -> None:
+    if encoder.source.config.get("model_type") not in ("bert", "roberta", "xlm-roberta", "mpnet"):
+        raise UsageError(
+            f"The layers of {encoder.source.name} cannot be made smaller. Leave out feed_forward and --size fast."
+        )
+
+
 @torch.no_grad()
 def narrowed(encoder: Encoder, width: int, windows: Sequence[Tokens]) -> Encoder:
     """Keeps each layer's `width` units that move its output most on `windows`. The layers change in place."""
-    model: Any = encoder.layers.eval()
-    if model.config.model_type not in ("bert", "roberta", "xlm-roberta", "mpnet"):
-        raise UsageError(f"The layers of {encoder.source.name} cannot be made narrower. Leave out feed_forward.")
+    model = _stack_of(encoder)
     if width >= model.config.intermediate_size:
         return encoder
     seen: dict[nn.Module, list[Tensor]] = {layer.output.dense: [] for layer in model.encoder.layer}
@@ -40,8 +54,17 @@ def narrowed(encoder: Encoder, width: int, windows: Sequence[Tokens]) -> Encoder
         weights += torch.linalg.solve(inputs.T @ inputs + _RIDGE * torch.eye(width + 1), missing)
         layer.intermediate.dense = _linear(up.weight[kept], up.bias[kept])
         layer.output.dense = _linear(weights[:-1].T, weights[-1])
-    source = replace(encoder.source, config=encoder.source.config | {"intermediate_size": width})
-    return Encoder(source, model, encoder.vocabulary)
+    return _changed(encoder, intermediate_size=width)
+
+
+def _stack_of(encoder: Encoder) -> Any:
+    check_shrinkable(encoder)
+    return encoder.layers.eval()
+
+
+def _changed(encoder: Encoder, **settings: int) -> Encoder:
+    _stack_of(encoder).config.update(settings)
+    return Encoder(replace(encoder.source, config=encoder.source.config | settings), encoder.layers, encoder.vocabulary)
 
 
 def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:

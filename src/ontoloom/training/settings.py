@@ -13,6 +13,7 @@ from ontoloom.core.errors import UsageError
 _Count = Annotated[int, msgspec.Meta(ge=1)]
 _Branches = Annotated[int, msgspec.Meta(ge=0, le=16)]
 
+ACCURATE_ENCODER = "FacebookAI/roberta-base"
 _USUAL_TOKENS = 40_000
 
 
@@ -40,6 +41,7 @@ class LearningSettings(EncoderSettings, frozen=True):
 
 
 class JointSettings(LearningSettings, frozen=True):
+    size: Literal["fast", "default", "accurate"] = "default"
     missed: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.5
     names: bool = True
     branches: _Branches = 0

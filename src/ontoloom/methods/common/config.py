@@ -4,6 +4,7 @@ import msgspec
 import numpy as np
 
 from ontoloom.core.document import Record, Triple
+from ontoloom.methods.common.calibration import Calibration
 from ontoloom.runtime.tokens import Array
 
 
@@ -35,7 +36,11 @@ class FactsConfig(Record, frozen=True, kw_only=True, omit_defaults=False, tag_fi
     always_related: bool = False
     """Whether it gave each of them one, so that a pair that is asked about gets its likeliest whatever the score."""
     knowledge: KnowledgeUse | None = None
+    calibration: Calibration = Calibration()
     relation_threshold: float = 0.5
+    """The least calibrated score of a relation."""
+    graph_threshold: float = 0.0
+    """That of one which `build` stores, if it is higher."""
 
     def allowed(self, triples: tuple[Triple, ...] | None = None) -> Array:
         """A boolean table [head type, tail type, relation]; a symmetric relation is allowed both ways."""

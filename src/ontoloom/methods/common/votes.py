@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ontoloom.core.document import Complete, Document, Entity, Relation, Span, Triple
+from ontoloom.methods.common.calibration import Scale
 from ontoloom.methods.common.config import FactsConfig
 from ontoloom.methods.common.mentions import ENTITY, FIRST, LAST
 from ontoloom.methods.common.windows import InformedWindow
@@ -53,7 +54,9 @@ def _shown(window: InformedWindow, ends: Sequence[Sequence[int]], config: FactsC
     )
 
 
-def elected(votes: Iterable[tuple[Vote, tuple[int, int], tuple[int, int]]], config: FactsConfig) -> list[Relation]:
+def elected(
+    votes: Iterable[tuple[Vote, tuple[int, int], tuple[int, int]]], config: FactsConfig, scale: Scale
+) -> list[Relation]:
     """The surest vote for each relation. Each comes with its head and tail, as an entity and one of its mentions."""
     relations: dict[tuple[object, ...], Relation] = {}
     for vote, head, tail in sorted(votes, key=lambda item: -item[0].score):
@@ -63,7 +66,7 @@ def elected(votes: Iterable[tuple[Vote, tuple[int, int], tuple[int, int]]], conf
         key = (*sorted((head[0], tail[0])),) if config.single_label else (head[0], tail[0], vote.type)
         if head[0] != tail[0] and key not in relations:
             relations[key] = Relation(
-                *(head[0], tail[0], vote.type, round(vote.score, 4), vote.evidence, head[1], tail[1]),
+                *(head[0], tail[0], vote.type, scale.chance(vote.score), vote.evidence, head[1], tail[1]),
                 symmetric=symmetric,
                 shown=vote.shown,
             )
@@ -79,8 +82,9 @@ def answered(document: Document, votes: Sequence[Vote], config: FactsConfig) -> 
     def place(end: End) -> tuple[int, int]:
         return end.entity, numbers[end] if end in numbers else _mention_at(entities[end.entity], end.span)
 
-    threshold = 0 if config.always_related and document.pairs else config.relation_threshold
-    relations = elected(((v, place(v.head), place(v.tail)) for v in votes if v.score >= threshold), config)
+    scale = config.calibration.given
+    least = 0 if config.always_related and document.pairs else scale.score(config.relation_threshold)
+    relations = elected(((v, place(v.head), place(v.tail)) for v in votes if v.score >= least), config, scale)
     if not document.pairs:
         return replace(document, relations=relations)
     seen = {frozenset((vote.head.entity, vote.tail.entity)) for vote in votes}

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from ontoloom.core.document import Document, Entity
 from ontoloom.core.names import is_abbreviation
+from ontoloom.methods.common.calibration import Scale, logit
 from ontoloom.methods.common.mentions import ENTITY, FIRST
 from ontoloom.methods.common.votes import Vote, elected
 from ontoloom.methods.common.windows import InformedWindow
 from ontoloom.methods.joint.features import is_candidate_span
 from ontoloom.methods.joint.grouping import Mention, group_mentions, with_one_type_per_name
-from ontoloom.methods.joint.reading import Encoded, JointReader, logit
+from ontoloom.methods.joint.reading import Encoded, JointReader
 from ontoloom.runtime.pipeline import Passage
 from ontoloom.runtime.tokens import Array
 
@@ -71,7 +72,8 @@ class JointExtractor(JointReader):
         return mentions, np.array(table, np.int64).reshape(-1, 4)
 
     def _links(self, window: InformedWindow, mentions: list[Mention], table: Array, encoded: Encoded) -> list[Link]:
-        least = self.features.config.relation_threshold
+        config = self.features.config
+        least = config.calibration.relations.score(config.relation_threshold)
         if not (votes := self.votes(window, table, encoded, least)):
             return []
         # A fact is no surer than the things that it joins.
@@ -100,8 +102,9 @@ class JointExtractor(JointReader):
 
         links = (link for window in findings for link in window.links)
         placed = [(vote, places.get(head[:3]), places.get(tail[:3])) for vote, head, tail in links]
-        relations = elected(((vote, head, tail) for vote, head, tail in placed if head and tail), config)
-        return replace(document, entities=[_entity(text, own) for own in members.values()], relations=relations)
+        votes = ((vote, head, tail) for vote, head, tail in placed if head and tail)
+        entities = [_entity(text, own, config.calibration.entities) for own in members.values()]
+        return replace(document, entities=entities, relations=elected(votes, config, config.calibration.relations))
 
 
 def _without_overlaps(spans: list[tuple[int, int, int, float]], nested: bool) -> list[tuple[int, int, int, float]]:
@@ -118,9 +121,9 @@ def _without_overlaps(spans: list[tuple[int, int, int, float]], nested: bool) ->
     return sorted(kept)
 
 
-def _entity(text: str, mentions: list[Mention]) -> Entity:
+def _entity(text: str, mentions: list[Mention], scale: Scale) -> Entity:
     """An entity goes by its fullest name, and among spellings of that, by one that no sentence start capitalised."""
     names = [" ".join(text[mention.start : mention.end].split()) for mention in mentions]
     name = max(names, key=lambda name: (not is_abbreviation(name), len(name.rstrip("s")), -len(name), name))
-    score = round(max(mention.score for mention in mentions), 4)
+    score = scale.chance(max(mention.score for mention in mentions))
     return Entity(mentions[0].type, name, tuple((m.start, m.end) for m in mentions), score=score)

@@ -5,6 +5,7 @@ G entity pairs, K mention pairs per entity pair, R relations.
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -154,6 +155,15 @@ class Pairs(nn.Module):
         return pooled.logsumexp(3), logits
 
 
+class Answers(NamedTuple):
+    """To a training batch."""
+
+    spans: Tensor
+    """Logits [span, 1 + T], with "no mention" first."""
+    pairs: Tensor
+    states: Tensor
+
+
 class JointNetwork(nn.Module):
     def __init__(self, encoder: nn.Module, size: int, config: JointConfig) -> None:
         super().__init__()
@@ -179,18 +189,26 @@ class JointNetwork(nn.Module):
         }
 
     def forward(self, batch: Mapping[str, Tensor]) -> Tensor:
-        """The loss per token. An unlisted label may be true and merely missed, at the rate `*_missed`."""
+        return self.loss(batch, self.answers(batch))
+
+    def answers(self, batch: Mapping[str, Tensor]) -> Answers:
         span_logits, states, context = self.spans(
             *map(batch.get, ("vectors", "shapes", "mask", "hints", "positions", "visible"))
         )
-        window, first, width, label = batch["spans"].unbind(-1)
-        logits = functional.pad(span_logits[window, first, width], (1, 0))
+        window, first, width, _ = batch["spans"].unbind(-1)
+        pairs, _ = self.pairs(states, context, batch["mentions"], batch["rows"], batch["slots"], batch["mask"])
+        spans = functional.pad(span_logits[window, first, width], (1, 0))
+        return Answers(spans, pairs, states)
+
+    def loss(self, batch: Mapping[str, Tensor], answers: Answers) -> Tensor:
+        """Per token. An unlisted label may be true and merely missed, at the rate `*_missed`."""
+        logits, label = answers.spans, batch["spans"][:, -1]
         span_loss = logits.logsumexp(-1) - torch.where(
             label > 0,
             logits.gather(1, label[:, None])[:, 0],
             (logits + functional.pad(_log(batch["span_missed"]), (1, 0))).logsumexp(-1),
         )
-        logits, _ = self.pairs(states, context, batch["mentions"], batch["rows"], batch["slots"], batch["mask"])
+        logits = answers.pairs
         unlisted = functional.softplus(logits + _log(batch["pair_missed"]))
         pair_loss = functional.softplus(logits) - batch["listed"] * logits - (1 - batch["listed"]) * unlisted
         return (self.span_weight * span_loss.sum() + (pair_loss * batch["allowed"]).sum()) / batch["mask"].sum()

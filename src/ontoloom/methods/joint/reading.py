@@ -8,6 +8,7 @@ import numpy as np
 
 from ontoloom.core.document import Document
 from ontoloom.knowledge.guide import Guide
+from ontoloom.methods.common.calibration import logit
 from ontoloom.methods.common.pairs import Pairs, candidate_pairs
 from ontoloom.methods.common.votes import Vote, answered
 from ontoloom.methods.common.windows import InformedWindow, informed_windows
@@ -80,7 +81,8 @@ class JointClassifier(JointReader):
 
     def read(self, passages: Sequence[Passage[InformedWindow]]) -> list[list[Vote]]:
         windows = [passage.window for passage in passages]
-        least = self.features.config.relation_threshold
+        config = self.features.config
+        least = config.calibration.given.score(config.relation_threshold)
         return [
             self.votes(window, window.mentions, encoded, 0 if window.asked else least)
             for window, encoded in zip(windows, self.encode(windows), strict=True)
@@ -88,7 +90,3 @@ class JointClassifier(JointReader):
 
     def assemble(self, document: Document, findings: Sequence[list[Vote]]) -> Document:
         return answered(document, [vote for votes in findings for vote in votes], self.features.config)
-
-
-def logit(probability: float) -> float:
-    return float(np.log(probability / (1 - probability)))
