@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
@@ -17,6 +17,7 @@ from torch import nn
 from ontoloom.core.errors import OntoloomError
 from ontoloom.core.outputs import replacing
 from ontoloom.runtime.tokens import Array
+from ontoloom.training.kernels import quick_kernels
 from ontoloom.training.settings import Schedule
 
 log = logging.getLogger(__name__)
@@ -71,7 +72,7 @@ def fit(task: Task, schedule: Schedule, checkpoint: Checkpoint, on_step: OnStep 
     if state:
         log.info("Resuming from %s.", checkpoint.path.parent)
     if not state or "optimizer" in state:
-        with _repeatable():
+        with _repeatable(), nullcontext() if torch.cuda.is_available() else quick_kernels(task.network):
             state = _train(task, schedule, checkpoint, state, on_step)
         checkpoint.save(state)
     task.network.cpu().eval().load_state_dict(state["best_weights"])
