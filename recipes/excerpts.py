@@ -13,17 +13,22 @@ from ontoloom.core.document import Document, Entity, Relation, Span
 
 
 def mixed_excerpts(documents: list[Document], chance: random.Random) -> Iterator[Document]:
-    """A sentence from each document; some stand alone, and some are strung together with unrelated ones."""
+    """A sentence from each document, alone or among unrelated ones."""
     excerpts = []
     for document in documents:
         sentences = sorted({r.evidence[0] for r in document.relations or () if len(r.evidence) == 1})
         if sentences:
             excerpts.append(_excerpt(document, chance.choice(sentences)))
-    chance.shuffle(excerpts)
-    while excerpts:
+    return strung(excerpts, chance)
+
+
+def strung(sentences: list[Document], chance: random.Random) -> Iterator[Document]:
+    """Some stand alone, and some are strung together."""
+    chance.shuffle(sentences)
+    while sentences:
         size = chance.choice((1, 1, 1, 2, 3, 5))
-        yield _joined(excerpts[-size:], chance.choice((" ", "\n\n")))
-        del excerpts[-size:]
+        yield _joined(sentences[-size:], chance.choice((" ", "\n\n")))
+        del sentences[-size:]
 
 
 def in_pairs(documents: list[Document], chance: random.Random) -> Iterator[Document]:
@@ -50,12 +55,16 @@ def _excerpt(document: Document, sentence: Span) -> Document:
     return replace(document, text=text, entities=[entities[at] for at in places], relations=relations)
 
 
+def _shifted(relation: Relation, by: int) -> Relation:
+    return Relation(relation.head + by, relation.tail + by, relation.type, symmetric=relation.symmetric)
+
+
 def _joined(parts: list[Document], separator: str) -> Document:
     entities: list[Entity] = []
     relations: list[Relation] = []
     offset = 0
     for part in parts:
-        relations += [Relation(r.head + len(entities), r.tail + len(entities), r.type) for r in part.relations or ()]
+        relations += [_shifted(relation, len(entities)) for relation in part.relations or ()]
         entities += [_moved(entity, offset, (0, len(part.text))) for entity in part.entities or ()]
         offset += len(part.text) + len(separator)
     return replace(parts[0], text=separator.join(part.text for part in parts), entities=entities, relations=relations)

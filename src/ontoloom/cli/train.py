@@ -18,7 +18,7 @@ def train(
     ] = None,
     kg: KnowledgeFiles = None,
     start: Annotated[
-        str | None, typer.Option("--from", metavar="M", help="A model to learn on from. Default for joint: general.")
+        str | None, typer.Option("--from", metavar="M", help="A model to learn on from. Default for joint: a starter.")
     ] = None,
     method: Annotated[
         str | None,

@@ -17,6 +17,7 @@ from ontoloom.knowledge.graph import Knowledge, opened
 from ontoloom.models.model import Model, load
 from ontoloom.training.data import FACT_METHODS, split_dev, with_edges, with_entities
 from ontoloom.training.data_check import check_data
+from ontoloom.training.inheritance import nearest_starter
 from ontoloom.training.settings import ACCURATE_ENCODER, JointSettings, LearningSettings, parse_settings
 
 # With fewer, a graph's held-out facts say more than a tenth of the labelled documents would.
@@ -42,7 +43,7 @@ def train(
 
     A graph among `data` teaches the decisions of its review.
     `method` is `joint`, or `types` if the data has `relation_types` and no relations.
-    `start` is a model to learn on from: for `joint`, `general`, unless an encoder or its layers are chosen.
+    `start` is a model to learn on from: for `joint`, the nearest starter, unless an encoder or its layers are chosen.
     `size` is `fast`, a smaller `joint` network that learns from the `default` one, or `accurate`, a base-size encoder.
     `kg` is a knowledge graph, or its files. Its facts label the documents that have no labels; if there are none
     such, the network learns to consult it. It is not stored in the model.
@@ -82,8 +83,8 @@ def train(
             f"{method} learns nothing from a knowledge graph here. Leave out --kg, or use joint or rkbert."
         )
     if isinstance(parsed, JointSettings) and start is None and not (encoder or parsed.layers or parsed.feed_forward):
-        # What the starter knows of names and relations carries over to other types, and it has half the layers.
-        start = "general"
+        # What a starter knows of names and relations carries over to other types, and it has half the layers.
+        start = "general" if matched or reviews else nearest_starter(documents)
 
     parent = load(start) if reviews and start else None
     reviewed = read_reviewed(reviews[0], parent if parent and parent.scores_facts else None, seed) if reviews else None

@@ -70,7 +70,7 @@ class Comparison:
         self._answers: list[bool] = []
         self.mentions, self.relations, self._pairs = Ledger(), Ledger(), Ledger()
         self._documents = len(labelled)
-        self._by_entity = given or _relates_entities(labelled)
+        self._by_entity = given or relates_entities(labelled)
         pairs = list(zip(with_complete(labelled), predicted, strict=True))
         self.symmetric = {r.type for pair in pairs for side in pair for r in side.relations or () if r.symmetric}
         for truth, guess in pairs:
@@ -160,7 +160,7 @@ class Comparison:
         return relation.type, (tail, head) if relation.type in self.symmetric and tail < head else (head, tail)
 
 
-def _relates_entities(labelled: Sequence[Document]) -> bool:
+def relates_entities(labelled: Sequence[Document]) -> bool:
     """Whether the relations hold between whole entities, and not between the mentions that they name."""
     ends = [
         (len((document.entities or [])[entity].mentions), mention)

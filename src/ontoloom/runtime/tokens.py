@@ -22,6 +22,7 @@ _UNSEEN, _SPACE, _PUNCTUATION, _UNSPACED, _MARK, _LETTER, _CAPITAL = range(7)
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 # A heading or list item has no full stop, and the encoder sees no line breaks.
 _UNMARKED_END = re.compile(r"(?<=[^\s.!?:。！？])[ \t]*(?:(?:\r?\n|\r(?!\n))[ \t]*)(?:[\r\n]|(?=[-*•] ))")
+_SPACED_MARK, _PLAIN_COMMA = re.compile(r" [,.](?!\S)"), re.compile(r", (?<=\S, )")
 
 _kinds = np.zeros(0x110000, np.int8)
 
@@ -36,6 +37,8 @@ class Tokens:
     ends: Array
     opens_word: Array
     closes_word: Array
+    attached: Array
+    """In a text that was split into tokens before, whether a word follows the one before with no space between."""
     sentences: Array
     paragraphs: Array
 
@@ -96,16 +99,24 @@ class Tokenizer:
         solid = starts < ends
         apart = np.append(ends[:-1] <= starts[1:], True)[: len(starts)]
         sentences = np.searchsorted(sentence_starts, starts, "right")
+        opens_word = solid & np.roll(apart, 1) & ~(in_word[starts - 1] & in_word[starts])
         return Tokens(
             ids=np.concatenate(ids),
             shapes=_shapes(kinds, starts, ends),
             starts=starts,
             ends=ends,
-            opens_word=solid & np.roll(apart, 1) & ~(in_word[starts - 1] & in_word[starts]),
+            opens_word=opens_word,
             closes_word=solid & apart & ~(in_word[ends - 1] & in_word[ends]),
+            attached=opens_word & (kinds[starts - 1] != _SPACE) & _is_split(text),
             sentences=np.cumsum(np.diff(sentences, prepend=sentences[:1]) > 0, dtype=np.int32),
             paragraphs=np.searchsorted(breaks, starts).astype(np.int32),
         )
+
+
+def _is_split(text: str) -> bool:
+    """Where all punctuation is attached, as in ordinary text, that says nothing of where a name ends."""
+    spaced = len(_SPACED_MARK.findall(text))
+    return spaced > 0 and spaced > len(_PLAIN_COMMA.findall(text))
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

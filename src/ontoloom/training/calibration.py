@@ -21,8 +21,8 @@ LOWEST_THRESHOLD = float(_RELATION_THRESHOLDS[0])
 _DEFAULT = 0.5
 # A network is too sure of itself: what it scores this low is still right about one time in ten.
 _LOWEST_SCORE = 0.02
-# `build` aims at this precision, but takes any fact that is clearly likelier true than false.
-_GRAPH_PRECISION, _ENOUGH_FOR_GRAPHS = 0.8, 0.55
+# Three facts in four, with a margin for dev's noise. A weak model would give next to nothing at that precision.
+_GRAPH_PRECISION, _HIGHEST_FOR_GRAPHS = 0.78, 0.65
 # Trained on chances, a network gives chances, and F1 peaks where those are half of it (Lipton et al. 2014).
 _DEFAULT_IF_UNSURE, _PRIOR_LABELS = 0.3, 200
 _LEAST_PREDICTED = 0.8
@@ -100,7 +100,7 @@ class Dev:
         return model.configured(
             calibration=calibration,
             relation_threshold=round(max(peak / (1 + recall_weight**2), scale.chance(_LOWEST_SCORE)), 2),
-            graph_threshold=min(calibration.threshold_for(_GRAPH_PRECISION) or 1, _ENOUGH_FOR_GRAPHS),
+            graph_threshold=graph_threshold(calibration),
         )
 
     def as_eager_as(self, parent: Model, model: Model) -> Model:
@@ -121,6 +121,12 @@ class Dev:
     def _needs_no_threshold(self, model: Model) -> bool:
         config = model.manifest.config
         return self.given_entities and isinstance(config, FactsConfig) and config.always_related
+
+
+def graph_threshold(calibration: Calibration) -> float:
+    """Each fact in a graph is to be likelier true than false, and where that costs little, most by far are to be."""
+    wanted = calibration.threshold_for(_GRAPH_PRECISION)
+    return wanted if wanted and _DEFAULT < wanted <= _HIGHEST_FOR_GRAPHS else _DEFAULT
 
 
 def best_threshold(ledger: Ledger, recall_weight: float, fallback: float = _DEFAULT) -> float:

@@ -3,6 +3,7 @@
 import logging
 import random
 from collections.abc import Sequence
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -63,6 +64,28 @@ def _merged(rows: Sequence[Document]) -> Document:
         ]
         pairs += [(at[head], at[tail]) for head, tail in row.pairs]
     return replace(rows[0], entities=list(entities), relations=relations, pairs=tuple(pairs))
+
+
+def split_entities(document: Document) -> Document:
+    """With an entity per mention. Each relation must name its mentions, where an end has several."""
+    entities = document.entities or []
+    firsts = [0, *accumulate(max(len(entity.mentions), 1) for entity in entities)]
+    single = [
+        replace(entity, mentions=entity.mentions[at : at + 1])
+        for entity in entities
+        for at in range(max(len(entity.mentions), 1))
+    ]
+    relations = document.relations and [
+        replace(
+            relation,
+            head=firsts[relation.head] + (relation.head_mention or 0),
+            tail=firsts[relation.tail] + (relation.tail_mention or 0),
+            head_mention=None,
+            tail_mention=None,
+        )
+        for relation in document.relations
+    ]
+    return replace(document, entities=single, relations=relations)
 
 
 def split_dev(documents: Sequence[Document], seed: int) -> tuple[list[Document], list[Document]]:

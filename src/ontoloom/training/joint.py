@@ -17,9 +17,10 @@ from ontoloom.models.model import Model, load
 from ontoloom.training import saving
 from ontoloom.training.calibration import Dev
 from ontoloom.training.compiling import drop_masking, write_onnx
-from ontoloom.training.data import merged_rows
+from ontoloom.training.data import merged_rows, split_entities
 from ontoloom.training.distilling import Distillation, smaller
 from ontoloom.training.encoders import Encoder, check_trees
+from ontoloom.training.inheritance import resembled
 from ontoloom.training.knowledge import fair_guides, knowledge_use
 from ontoloom.training.loop import Task
 from ontoloom.training.memory import with_memory
@@ -31,6 +32,8 @@ from ontoloom.training.start import Start
 from ontoloom.training.substitution import Substitutes, Variants
 
 log = logging.getLogger(__name__)
+
+_DEV_NOISE = 1.0
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
     tokenizer = encoder.vocabulary.tokenizer
     tokenised = {document.text: tokenizer(document.text) for document in run.train}
     config = survey(run.train, [tokenised[document.text] for document in run.train], encoder.max_window)
-    pace = Pace(14, 400, encoder.scaled_rate(2e-4))
+    pace = Pace(12 if settings.size == "accurate" else 14, 400, encoder.scaled_rate(2e-4))
     if run.keeps_types and start.parent and isinstance(known := start.parent[1].config, JointConfig):
         config, pace = extended(known, config), Pace(6, 800, encoder.scaled_rate(5e-5))
     config = replace(
@@ -59,7 +62,9 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
         window=min(settings.window or config.window, encoder.max_window),
         knowledge=knowledge_use(run.kg, run.train, names=settings.names, branches=settings.branches),
     )
-    documents = merged_rows(run.train)
+    # A review's relations hold between whole entities, whatever its parent's did.
+    is_split = config.by_mention and not run.keeps_types
+    documents = list(map(split_entities, run.train)) if is_split else merged_rows(run.train)
     guides, dev_kg = fair_guides(run.kg, config.knowledge, tokenizer, documents, run.dev)
     examples = make_examples(
         documents, [tokenised[document.text] for document in documents], guides, config, settings.missed
@@ -71,7 +76,7 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
     if settings.feed_forward:
         encoder = narrowed(encoder, settings.feed_forward, [example.tokens for example in examples])
     network = JointNetwork(encoder.layers, encoder.size, config)
-    start.carry_over(network, config, label_axes)
+    start.carry_over(network, config, label_axes, resembled(load(run.start), run.train) if run.start else None)
     if config.knowledge and config.knowledge.branches:
         check_trees(encoder)
     if settings.size == "fast":
@@ -87,6 +92,8 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
         lengths=[len(example.tokens) + 2 for example in examples],
         collate=lambda rows, random: collate([variants.draw(row, random) for row in rows], features, random),
         dev_score=lambda: dev.best_score(model)[0],
+        adversary=settings.adversary,
+        dev_noise=_DEV_NOISE,
     )
     return JointRun(model, network, encoder, examples, task, pace, dev)
 
@@ -122,7 +129,7 @@ def train_joint(run: Run, settings: JointSettings) -> None:
         "Learning %d entity types and %d relations from %d documents; %d more are dev.",
         *map(len, (config.entity_types, config.relations, run.train, run.dev)),
     )
-    identity = joint.model.manifest, settings.substitution, settings.missed
+    identity = joint.model.manifest, settings.substitution, settings.missed, settings.adversary
     facts = run.fit(joint.task, settings, joint.pace, identity)
     if settings.size == "fast":
         log.info("Teaching a smaller network what that one has learned.")

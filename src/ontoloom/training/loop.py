@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from ontoloom.core.errors import OntoloomError
 from ontoloom.core.outputs import replacing
@@ -25,6 +25,9 @@ log = logging.getLogger(__name__)
 OnStep = Callable[[int, int], None]
 """Called with the steps done and the steps in all."""
 
+# While a network still errs on the texts themselves, harder ones are not worth a second pass.
+_PLAIN_SHARE = 0.3
+_SENTENCE_TOKENS = 32
 _WARMUP = 0.08
 _NEW_LAYERS_RATE = 1e-3
 
@@ -42,6 +45,10 @@ class Task:
     """Without one, the last weights are kept."""
     optimizer: Mapping[str, Any] = field(default_factory=lambda: {"betas": (0.9, 0.98)})
     """Options of AdamW."""
+    adversary: float = 0
+    """How far a batch's `vectors` are moved against the network for a second pass, as a share of a word's vector."""
+    dev_noise: float = 0
+    """An earlier epoch is kept only if it scores more than this above the later ones."""
 
 
 @dataclass(frozen=True)
@@ -116,9 +123,7 @@ def _train(
         batch = {name: torch.from_numpy(array).to(device) for name, array in task.collate(examples, random).items()}
         if not network.training:
             network.train()
-        with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
-            loss = network(batch)
-        loss.backward()
+        loss = _backward(network, batch, bfloat16, task.adversary if step >= _PLAIN_SHARE * len(steps) else 0)
         nn.utils.clip_grad_norm_(groups[0] + groups[1], 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -135,8 +140,8 @@ def _train(
                 score = task.dev_score() if task.dev_score else 0.0
                 if task.dev_score:
                     note, point["dev_score"] = f", dev score {score:.1f}", round(float(score), 2)
-                if score >= run["best_score"]:
-                    run |= {"best_epoch": epoch, "best_score": score}
+                if score >= run["best_score"] - task.dev_noise:
+                    run |= {"best_epoch": epoch, "best_score": max(score, run["best_score"])}
                     best_weights = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}
             run["curve"].append(point)
             left = (time.monotonic() - started) / (step + 1 - done) * (len(steps) - step - 1)
@@ -148,6 +153,22 @@ def _train(
         if on_step:
             on_step(step + 1, len(steps))
     return {"best_weights": best_weights, "run": run}
+
+
+def _backward(network: nn.Module, batch: dict[str, Tensor], bfloat16: bool, adversary: float) -> Tensor:
+    """Adds the gradient of the batch, and that of its hardest near neighbour (Miyato et al. 2017)."""
+    if adversary:
+        batch["vectors"].requires_grad_()
+    with torch.autocast(next(iter(batch.values())).device.type, torch.bfloat16, enabled=bfloat16):
+        loss = network(batch)
+    loss.backward()
+    if adversary and (slope := batch["vectors"].grad) is not None:
+        vectors = batch["vectors"].detach()
+        # Measured against the text, so that it suits any encoder and any length.
+        step = adversary * vectors.norm(dim=(1, 2), keepdim=True) / _SENTENCE_TOKENS**0.5
+        moved = vectors + step * slope / slope.norm(dim=(1, 2), keepdim=True).clamp(min=1e-12)
+        _backward(network, batch | {"vectors": moved}, bfloat16, 0)
+    return loss
 
 
 def _steps(lengths: Sequence[int], schedule: Schedule) -> Iterator[tuple[int, list[int]]]:

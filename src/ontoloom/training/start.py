@@ -39,8 +39,18 @@ class Start:
         check_script(start.encoder, [document.text for document in run.train])
         return start
 
-    def carry_over(self, network: nn.Module, config: Any, axes: Callable[[Any, Mapping[str, str]], LabelAxes]) -> None:
-        """Give a network the parent's weights, if there is a parent. `axes` takes a configuration and aliases."""
+    def carry_over(
+        self,
+        network: nn.Module,
+        config: Any,
+        axes: Callable[[Any, Mapping[str, str]], LabelAxes],
+        like: Mapping[str, str] | None = None,
+    ) -> None:
+        """Give a network the parent's weights, if there is a parent. `axes` takes a configuration and aliases.
+
+        `like` has the parent's type that a new one is to start from.
+        """
         if self.parent:
             folder, parent = self.parent
-            carry_over(network, read_weights(folder, parent), axes(parent.config, {}), axes(config, parent.aliases))
+            new = axes(config, {**(like or {}), **parent.aliases})
+            carry_over(network, read_weights(folder, parent), axes(parent.config, {}), new)

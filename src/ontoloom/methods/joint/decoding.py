@@ -64,7 +64,11 @@ class JointExtractor(JointReader):
             for first, last, kind, score in kept
         ]
         mentions = with_one_type_per_name(passage.text, mentions, config.short_forms)
-        entities = group_mentions(passage.text, mentions, config.short_forms, config.glossed)
+        entities = (
+            range(len(mentions))
+            if config.by_mention
+            else group_mentions(passage.text, mentions, config.short_forms, config.glossed)
+        )
         table = [
             (*span[:2], config.entity_types.index(mention.type), entity)
             for span, mention, entity in zip(kept, mentions, entities, strict=True)

@@ -12,13 +12,14 @@ from ontoloom.methods.common.mentions import ENTITY, mention_table, mentions_wit
 from ontoloom.methods.common.pairs import Pairs, candidate_pairs
 from ontoloom.methods.common.windows import InformedWindow, branches_of, informed_windows
 from ontoloom.methods.joint.config import JointConfig
-from ontoloom.methods.joint.features import Features, is_candidate_span
+from ontoloom.methods.joint.features import IN_FIRST_END, IN_OTHER_END, Features, is_candidate_span
 from ontoloom.runtime.batches import stack
 from ontoloom.runtime.tokens import Array, Tokens
 
 _LEAST_MISSED = 0.05
 _WORD_DROPOUT = 0.05
 _NAME_DROPOUT = 0.15
+_MARK_DROPOUT = 0.15
 # A model is to work with a graph that lacks names, and with none.
 _GRAPH_DROPOUT, _HIT_DROPOUT = 0.2, 0.15
 
@@ -150,6 +151,9 @@ def collate(examples: Sequence[Example], features: Features, random: np.random.G
         listed.append(example.listed_cells())
         pair_missed.append(np.broadcast_to(example.relations_missed, example.pairs.allowed.shape).copy())
         pair_missed[-1].flat[example.false] = 0
+    # Such a model is also to find entities itself, and to classify all the pairs of a text in one pass.
+    if config.marks_ends:
+        batch["marks"][random.random(len(examples)) < _MARK_DROPOUT, :, IN_FIRST_END : IN_OTHER_END + 1] = 0
     batch["vectors"][random.random(dropout.shape) < dropout] = 0
     mentions = stack([e.mentions for e in examples])
     for row, example in enumerate(examples):

@@ -10,12 +10,16 @@ from ontoloom.methods.common.trees import tree_inputs
 from ontoloom.methods.common.windows import InformedWindow
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.runtime.batches import Vocabulary
-from ontoloom.runtime.tokens import Array, Tokens
+from ontoloom.runtime.tokens import SHAPES, Array, Tokens
 
 HINTS = 3
 """A token opens one of the graph's names, closes one, or lies within one: in the order of the span scores."""
 EXTRA_SLOTS = ("another type", "a branch")
 """Hints come in a slot per entity type, and these."""
+ATTACHED, BEFORE_ATTACHED, IN_FIRST_END, IN_OTHER_END = range(4)
+MARKS = 4 + 3 * SHAPES
+"""What a token's word vector does not tell: those four, then the shapes of the word before, its own and the next."""
+_NEAR = np.arange(3)
 
 
 def is_candidate_span(tokens: Tokens, first: Array, last: Array) -> Array:
@@ -37,7 +41,8 @@ class Features:
         """Branches come after the closing token, so the text is where it would be without them."""
         use = self.config.knowledge
         if not use:
-            return self.vocabulary.encoder_inputs([window.tokens for window in windows])
+            inputs = self.vocabulary.encoder_inputs([window.tokens for window in windows])
+            return inputs | {"marks": self._marks(windows, inputs["shapes"].shape[1])}
         ids, shapes = self.vocabulary.ids_and_shapes([window.tokens for window in windows])
         inputs = {"shapes": shapes}
         if use.branches:
@@ -55,4 +60,18 @@ class Features:
                 for slot in {self.slots.get(name, -2) for name in hit.types}:
                     hints[row, hit.first + 1, 0, slot] = hints[row, hit.last + 1, 1, slot] = 1
                     hints[row, hit.first + 1 : hit.last + 2, 2, slot] = 1
-        return inputs | {"vectors": self.vocabulary.table[ids].astype(np.float32, copy=False), "hints": hints}
+        vectors = self.vocabulary.table[ids].astype(np.float32, copy=False)
+        return inputs | {"vectors": vectors, "hints": hints, "marks": self._marks(windows, ids.shape[1])}
+
+    def _marks(self, windows: Sequence[InformedWindow], length: int) -> Array:
+        marks = np.zeros((len(windows), length, MARKS), np.float32)
+        for own, window in zip(marks, windows, strict=True):
+            tokens = window.tokens
+            rows, words = np.arange(1, len(tokens) + 1), np.cumsum(tokens.opens_word)
+            own[rows, ATTACHED] = own[rows - 1, BEFORE_ATTACHED] = tokens.attached
+            shapes = np.concatenate([[0, 0], tokens.shapes[tokens.opens_word], [0]])
+            own[rows[:, None], 4 + _NEAR * SHAPES + shapes[words[:, None] + _NEAR]] = 1
+            if self.config.marks_ends and window.asked:
+                for number, (first, last) in enumerate(window.mentions[:, :2].tolist()):
+                    own[first + 1 : last + 2, IN_OTHER_END if number else IN_FIRST_END] = 1
+        return marks

@@ -14,7 +14,7 @@ from torch.nn import functional
 from ontoloom.methods.common.network import NEVER, encode_tree, zero_embedding
 from ontoloom.methods.common.pairs import GAPS, MENTION_PAIRS, SENTENCE_GAPS
 from ontoloom.methods.joint.config import JointConfig
-from ontoloom.methods.joint.features import EXTRA_SLOTS, HINTS
+from ontoloom.methods.joint.features import EXTRA_SLOTS, HINTS, MARKS
 from ontoloom.runtime.tokens import SHAPES
 
 _BOUNDARY, _KEY, _VALUE, _MENTION, _PAIR, _PRODUCT = 16, 64, 96, 256, 256, 64
@@ -35,8 +35,11 @@ class Spans(nn.Module):
         self.encoder = encoder
         self.types, self.width = len(config.entity_types), config.width
         self.shape = zero_embedding(SHAPES, size)
+        self.mark = nn.Parameter(torch.zeros(4, size))
         self.dropout = nn.Dropout(0.1)
         self.hidden = nn.Linear(size, _MENTION)
+        # The encoder was pretrained without case, and passes little of it on.
+        self.hidden_mark = nn.Parameter(torch.zeros(MARKS, _MENTION))
         self.token_scores = nn.Linear(_MENTION, 3 * self.types + 2 * _BOUNDARY + 1)
         self.width_score = nn.Parameter(torch.full((self.width, self.types), -3.0))
         self.context = nn.Linear(size, _KEY + 2 * _VALUE)
@@ -49,20 +52,21 @@ class Spans(nn.Module):
         self,
         vectors: Tensor,
         shapes: Tensor,
+        marks: Tensor,
         mask: Tensor | None = None,
         hints: Tensor | None = None,
         positions: Tensor | None = None,
         visible: Tensor | None = None,
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Span logits [B, L - 1, W, T] against "no mention", by first token; then what `Pairs` reads."""
-        vectors = vectors + 0.2 * self.shape(shapes)
+        vectors = vectors + 0.2 * self.shape(shapes) + marks[..., :4] @ self.mark
         if hints is not None:
             vectors = vectors + 0.2 * hints.transpose(2, 3).flatten(2) @ self.hint.flatten(0, 1)
         if positions is None or visible is None:
             states = self.dropout(self.encoder(inputs_embeds=vectors, attention_mask=mask)[0])
         else:
             states = self.dropout(encode_tree(self.encoder, vectors, positions, visible))
-        scores = self.token_scores(functional.gelu(self.hidden(states))).float()[:, 1:]
+        scores = self.token_scores(functional.gelu(self.hidden(states) + marks @ (4 * self.hidden_mark))).float()[:, 1:]
         if hints is not None:
             trusted = (5 * self.trust * hints[:, 1:, :, : self.types]).flatten(2)
             scores = scores + functional.pad(trusted, (0, 2 * _BOUNDARY + 1))
@@ -178,6 +182,7 @@ class JointNetwork(nn.Module):
         size = self.spans.shape.embedding_dim
         indices = {"mentions": (1, 3, 4), "rows": (1, 5, 4), "slots": (1, 6, 2, MENTION_PAIRS)}
         spans = {"vectors": torch.zeros(2, 9, size), "shapes": torch.zeros(2, 9, dtype=torch.long)}
+        spans["marks"] = torch.zeros(2, 9, MARKS)
         if self.knowledge:
             spans["hints"] = torch.zeros(2, 9, HINTS, len(self.spans.hint))
         if self.knowledge and self.knowledge.branches:
@@ -193,7 +198,7 @@ class JointNetwork(nn.Module):
 
     def answers(self, batch: Mapping[str, Tensor]) -> Answers:
         span_logits, states, context = self.spans(
-            *map(batch.get, ("vectors", "shapes", "mask", "hints", "positions", "visible"))
+            *map(batch.get, ("vectors", "shapes", "marks", "mask", "hints", "positions", "visible"))
         )
         window, first, width, _ = batch["spans"].unbind(-1)
         pairs, _ = self.pairs(states, context, batch["mentions"], batch["rows"], batch["slots"], batch["mask"])

@@ -12,6 +12,7 @@ from ontoloom.methods.common.mentions import FIRST, LAST, mention_table
 from ontoloom.methods.common.survey import survey_facts
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.grouping import Mention, bracketed
+from ontoloom.metrics.matching import relates_entities
 from ontoloom.runtime.tokens import Tokens
 
 _MIN_WIDTH, _MAX_WIDTH = 12, 48
@@ -31,6 +32,8 @@ def survey(documents: Sequence[Document], tokenised: Sequence[Tokens], max_windo
         nested=overlaps > 0.01 * len(widths),
         short_forms=_short_forms(documents, facts["entity_types"]),
         glossed=_glossed(documents),
+        by_mention=not relates_entities(documents) and not any(d.pairs or d.negatives for d in documents),
+        marks_ends=_asks_one_pair_per_text(documents),
     )
 
 
@@ -39,6 +42,12 @@ def extended(known: JointConfig, found: JointConfig) -> JointConfig:
     fields = ("entity_types", "relations", "symmetric", "triples", "short_forms")
     joined = {field: tuple(sorted({*getattr(known, field), *getattr(found, field)})) for field in fields}
     return replace(known, **joined, width=max(known.width, found.width))
+
+
+def _asks_one_pair_per_text(documents: Sequence[Document]) -> bool:
+    """Rows with one text share a pass, in which no two entities can be singled out."""
+    texts = {document.text for document in documents}
+    return all(document.pairs for document in documents) and len(texts) >= 0.95 * len(documents)
 
 
 def _glossed(documents: Sequence[Document]) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ def all_names(passages: Sequence[Passage], run: Run, settings: JointSettings) ->
     sentences = _varied(passages, [*map(_surely_whole, passages, matched)], run.seed)
     log.info("Learning what the graph's names look like, to find those that it lacks.")
     run = dataclasses.replace(run, train=sentences, dev=sentences[:1])
-    settings = replace(settings, missed=_MISSED)
+    settings = replace(settings, missed=_MISSED, adversary=0)
     finder = prepare(run, settings)
     tokens = sum(finder.task.lengths)
     steps = tokens / Schedule.derive(settings, finder.pace, tokens=tokens, seed=0).batch_tokens
