@@ -126,18 +126,19 @@ def test_the_seed_decides_the_result(encoder, tmp_path):
     assert not same(first, other)
 
 
-def test_the_best_epoch_is_kept_not_the_last(encoder, tmp_path):
+@pytest.mark.parametrize(("fall", "best"), [(3, 3), (0.5, 4)])
+def test_the_best_epoch_is_kept_unless_the_last_is_as_good_but_for_noise(encoder, tmp_path, fall, best):
     documents = with_complete(make_corpus(20))
     run = prepared(documents, documents, encoder=encoder)
     seen = []
 
     def falling_score():
         seen.append({name: value.cpu().clone() for name, value in run.network.state_dict().items()})
-        return 10 - len(seen)
+        return 10 - fall * len(seen)
 
     task = dataclasses.replace(run.task, dev_score=falling_score)
-    assert fit(task, Schedule(4, 200, 1e-3, 0), Checkpoint(tmp_path / "c", "run", 60))["best_epoch"] == 3
-    assert same(run.network.state_dict(), seen[0])
+    assert fit(task, Schedule(4, 200, 1e-3, 0), Checkpoint(tmp_path / "c", "run", 60))["best_epoch"] == best
+    assert same(run.network.state_dict(), seen[best - 3])
     assert not same(seen[0], seen[1])
 
 

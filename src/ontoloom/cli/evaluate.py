@@ -26,12 +26,12 @@ def evaluate(
     """Score a model on labelled documents, overall and per type."""
     from ontoloom.cli.terminal import printable, running
     from ontoloom.jobs.evaluate import evaluate
-    from ontoloom.models.model import load
 
     with running() as terminal:
         scores = evaluate(
             *data,
-            model=load(model).at_precision(precision),
+            model=model,
+            precision=precision,
             kg=kg,
             given_entities=given_entities,
             report=report,

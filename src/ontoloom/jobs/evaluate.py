@@ -33,6 +33,7 @@ def evaluate(
     *data: Source,
     model: Model | PathLike,
     kg: Knowledge = None,
+    precision: float | None = None,
     given_entities: bool = False,
     report: PathLike | None = None,
     on_error: OnError | None = None,
@@ -45,7 +46,7 @@ def evaluate(
     """
     if report is not None:
         check_page(Path(report))
-    model = model if isinstance(model, Model) else load(model)
+    model = (model if isinstance(model, Model) else load(model)).at_precision(precision)
     data_sets = DataSets.read(data, on_error)
     by_mentions = model.scores_facts and not data_sets.has_only_relation_types()
     labelled = data_sets.with_entities() if by_mentions else data_sets.with_edges()

@@ -15,7 +15,7 @@ from ontoloom.graph.tally import tally
 from ontoloom.jobs.extract import Watch, extraction
 from ontoloom.jobs.sampling import Sample, report_unseen
 from ontoloom.metrics.noise import KEEP, Support
-from ontoloom.models.model import Model
+from ontoloom.models.model import Model, load
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +32,7 @@ def find_schema(
     """The types that the documents state, or that a random `sample` of them does; saved too if `output` is given."""
     drawn = None if sample is None else Sample(sample, seed)
     skip = [] if output is None else [output]
+    model = (model if isinstance(model, Model) else load(model)).for_graphs()
     run = extraction(sources, model=model, on_error=on_error, skip=skip, watch=watch, facts=False, choose=drawn)
     if run.model.scores_facts:
         # Counted through a temporary graph, so that it agrees with what `build` writes.

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
 from ontoloom.knowledge.graph import KnowledgeGraph
+from ontoloom.methods.common.config import FactsConfig
 from ontoloom.metrics.noise import Noise
 from ontoloom.models.folder import Manifest, locate, read_manifest
 from ontoloom.runtime.languages import languages_of
@@ -76,7 +77,9 @@ class Run:
             training |= {"labelled_by": self.teaching.graph, "relations": self.teaching.report(self.dev, predicted)}
         # Against a graph's facts, a right prediction that the graph lacks would count as an error.
         is_judged = not (self.teaching and self.teaching.is_dev)
-        noise = Noise.measure(self.dev, predicted, manifest.config.symmetric) if is_judged else None
+        noise = (
+            Noise.measure(self.dev, as_stored(predicted, manifest), manifest.config.symmetric) if is_judged else None
+        )
         languages = languages_of(document.text for document in self.train)
         if self.keeps_types and self.start:
             # Decisions are on the cases in doubt, so they show nothing of how often a model errs.
@@ -92,3 +95,11 @@ class Run:
         saving.describe(self.draft, self.output.name, manifest)
         saving.publish(self.draft, self.output)
         shutil.rmtree(self.work)
+
+
+def as_stored(predicted: Sequence[Document], manifest: Manifest) -> list[Document]:
+    """With the relations that `build` and `schema` would keep."""
+    least = manifest.config.graph_threshold if isinstance(manifest.config, FactsConfig) else 0
+    return [
+        replace(d, relations=d.relations and [r for r in d.relations if (r.score or 0) >= least]) for d in predicted
+    ]
