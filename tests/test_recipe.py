@@ -116,3 +116,10 @@ def test_a_relation_that_names_its_mentions_is_taught_on_those_alone(encoder):
     )
     (example,) = prepared(documents, documents, encoder=encoder).examples
     assert example.listed_cells().sum((1, 2)).tolist() == [0, 1]
+
+
+def test_no_name_ends_inside_a_decimal_number(general):
+    text = "It scored 83.51 in 2015. 12 teams did."
+    tokens = general.vocabulary.tokenizer(text)
+    words = zip(tokens.starts[tokens.opens_word], tokens.ends[tokens.closes_word], strict=True)
+    assert [text[start:end] for start, end in words][2:7] == ["83.51", "in", "2015", ".", "12"]

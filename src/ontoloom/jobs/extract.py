@@ -10,6 +10,7 @@ from ontoloom.core.schema import Schema
 from ontoloom.formats.reading import OnError, Source, read_some
 from ontoloom.jobs.given import GivenCheck
 from ontoloom.knowledge.graph import Knowledge, opened
+from ontoloom.methods.common.config import FactsConfig
 from ontoloom.models.model import Model, Options, load
 
 log = logging.getLogger(__name__)
@@ -95,6 +96,8 @@ def _explained(documents: Iterable[Document], model: Model, schema: Schema | Non
         log.warning("No facts: %s has no relation types.", "the schema" if schema else model.name)
     else:
         kept = " and the schema allows" if schema else ""
+        if isinstance(config := model.manifest.config, FactsConfig) and config.relation_threshold >= 0.5:
+            advice = f"A lower --precision keeps less sure ones. {advice}" if config.calibration.precisions else advice
         log.warning(
             "No facts: among the entities found (%d), %s saw no relation that it knows%s. %s",
             entities,

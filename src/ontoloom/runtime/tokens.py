@@ -22,6 +22,7 @@ _UNSEEN, _SPACE, _PUNCTUATION, _UNSPACED, _MARK, _LETTER, _CAPITAL = range(7)
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 # A heading or list item has no full stop, and the encoder sees no line breaks.
 _UNMARKED_END = re.compile(r"(?<=[^\s.!?:。！？])[ \t]*(?:(?:\r?\n|\r(?!\n))[ \t]*)(?:[\r\n]|(?=[-*•] ))")
+_DECIMAL_POINT = re.compile(r"\.(?<=\d\.)(?=\d)")
 _SPACED_MARK, _PLAIN_COMMA = re.compile(r" [,.](?!\S)"), re.compile(r", (?<=\S, )")
 
 _kinds = np.zeros(0x110000, np.int8)
@@ -96,6 +97,8 @@ class Tokenizer:
             bases = np.flatnonzero(kinds != _MARK)
             ends = bases[np.searchsorted(bases, ends)]
         in_word = kinds >= _MARK
+        # The "83" of "83.5" is no name of its own, and no year.
+        in_word[[match.start() for match in _DECIMAL_POINT.finditer(text)]] = True
         solid = starts < ends
         apart = np.append(ends[:-1] <= starts[1:], True)[: len(starts)]
         sentences = np.searchsorted(sentence_starts, starts, "right")
