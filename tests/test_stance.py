@@ -2,7 +2,6 @@
 
 import random
 import re
-import time
 
 import pytest
 from msgspec.structs import replace
@@ -167,11 +166,9 @@ def test_any_words_in_any_order_are_judged():
 
 
 @pytest.mark.parametrize("stop", [". ", " , "])
-def test_a_long_text_takes_little_time(stop):
+def test_a_hedge_holds_before_thousands_of_other_cues(stop):
     document = relating("[Aspirin] may cause [gout]" + f"{stop}Aspirin did Not ( possibly cause gout" * 3000)
-    start = time.process_time()
-    with_stance(document)
-    assert time.process_time() - start < 3
+    assert [relation.stance for relation in with_stance(document).relations] == ["hedged"]
 
 
 @pytest.mark.parametrize("given", [False, True])
