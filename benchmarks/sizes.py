@@ -8,7 +8,7 @@ It shares its work folder with quality.py. Run it on an idle machine.
 import math
 import time
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
 
 from arguments import parser_for
 from quality import figures, trained
@@ -16,9 +16,8 @@ from quality import figures, trained
 import ontoloom
 from ontoloom.models.model import Model
 
-# A run of the accurate size takes over half an hour.
-SEEDS = {"fast": (0, 1, 2), "default": (0, 1, 2), "accurate": (0,)}
-COPIES, ROUNDS = 3, 3
+SIZES = ("fast", "default", "accurate")
+COPIES, ROUNDS = 2, 3
 
 
 def words_per_second(model: Model, texts: list[str]) -> float:
@@ -58,14 +57,11 @@ def main() -> None:
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
-    models = {
-        size: [trained(options.data, "conll04", options.work, size, seed)[0] for seed in seeds]
-        for size, seeds in SEEDS.items()
-    }
-    f1 = {size: fmean(figures(options.data, "conll04", model)[3] for model in own) for size, own in models.items()}
+    models = {size: trained(options.data, "conll04", options.work, size)[0] for size in SIZES}
+    f1 = {size: figures(options.data, "conll04", model)[3] for size, model in models.items()}
     # News as well, but none that a model has seen. The sizes take turns, so that a slow minute hits them alike.
     texts = [document.text for document in ontoloom.read(options.data / "nyt11/test.json")] * COPIES
-    rounds = [{size: words_per_second(own[0], texts) for size, own in models.items()} for _ in range(ROUNDS)]
+    rounds = [{size: words_per_second(model, texts) for size, model in models.items()} for _ in range(ROUNDS)]
     speed = {size: median(own[size] for own in rounds) for size in models}
     print("| Size | Relation F1 | Of the default's | Words/s | Times the default's |\n|---|---|---|---|---|")
     for size in models:
