@@ -153,11 +153,14 @@ class Document(Record, frozen=True):
 
         return document_picture(self)
 
+    def asserted(self) -> list[Relation]:
+        """The relations that the text neither denies nor hedges."""
+        return [relation for relation in self.relations or () if relation.stance == "asserted"]
+
     def facts(self) -> list[tuple[str, str, str]]:
         """Each asserted relation as head name, relation type, tail name."""
         entities = self.entities or []
-        asserted = (r for r in self.relations or () if r.stance == "asserted")
-        return [(entities[r.head].name, r.type, entities[r.tail].name) for r in asserted]
+        return [(entities[r.head].name, r.type, entities[r.tail].name) for r in self.asserted()]
 
     def unlabelled(self) -> "Document":
         return Document(self.text, self.id, meta=self.meta, pages=self.pages, source=self.source)

@@ -34,11 +34,7 @@ def has_edges(document: Document) -> bool:
 def edges_of(document: Document, symmetric: Collection[str] = ()) -> list[Triple]:
     """Each edge once, in the order in which the document lists them."""
     entities = document.entities or []
-    implied = [
-        (entities[r.head].type, r.type, entities[r.tail].type)
-        for r in document.relations or ()
-        if r.stance == "asserted"
-    ]
+    implied = [(entities[r.head].type, r.type, entities[r.tail].type) for r in document.asserted()]
     return list(dict.fromkeys(canonical(edge, symmetric) for edge in [*(document.relation_types or ()), *implied]))
 
 

@@ -45,5 +45,5 @@ class DataSets:
 
 def _asserted(document: Document) -> Document:
     """A text that denies a relation, or only asks about it, does not state it. A label is sure, whatever its score."""
-    stated = [replace(r, score=None) for r in document.relations or () if r.stance == "asserted"]
+    stated = [replace(r, score=None) for r in document.asserted()]
     return replace(document, relations=document.relations and stated)

@@ -114,8 +114,7 @@ def _has_more_to_keep(parent: Model, found: Sequence[Lesson]) -> bool:
 
 def _without_denials(document: Document) -> Document:
     """Training takes each relation that it is given as stated, so neither a negated nor a hedged one may be there."""
-    asserted = [relation for relation in document.relations or () if relation.stance == "asserted"]
-    return replace(document, relations=document.relations and asserted)
+    return replace(document, relations=document.relations and document.asserted())
 
 
 def _rehearsed(parent: Model, loose: Sequence[Lesson], others: Sequence[str], names: dict[str, str]) -> list[Document]:

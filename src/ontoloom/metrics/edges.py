@@ -28,8 +28,7 @@ def _claims(predicted: Document, symmetric: Collection[str]) -> list[tuple[Tripl
     entities = predicted.entities or []
     return [
         (canonical((entities[r.head].type, r.type, entities[r.tail].type), symmetric), r.score or 1.0)
-        for r in predicted.relations or ()
-        if r.stance == "asserted"
+        for r in predicted.asserted()
     ]
 
 

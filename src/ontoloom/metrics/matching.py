@@ -123,7 +123,7 @@ class Comparison:
             numbers = range(len((truth.entities or [])[index].mentions)) if mention is None else [mention]
             return {self._end(index, number) for number in numbers or [0]}
 
-        labels = {self._key(r, *self._ends(r)) for r in truth.relations or () if r.stance == "asserted"}
+        labels = {self._key(r, *self._ends(r)) for r in truth.asserted()}
         false = {
             self._key(r, *ends)
             for r in (truth.negatives or Negatives()).relations

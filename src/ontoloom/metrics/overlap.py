@@ -12,7 +12,7 @@ def _overlap(one: Entity, other: Entity) -> bool:
 
 def _ends(document: Document) -> list[tuple[str, Entity, Entity]]:
     entities = document.entities or []
-    return [(r.type, entities[r.head], entities[r.tail]) for r in document.relations or () if r.stance == "asserted"]
+    return [(r.type, entities[r.head], entities[r.tail]) for r in document.asserted()]
 
 
 def overlap_scores(labelled: Sequence[Document], predicted: Iterable[Document]) -> OverlapScores:

@@ -5,11 +5,9 @@ and ~ skips up to three words. Where several phrases fit, the longest counts. A 
 """
 
 from enum import Enum, auto
-from typing import Literal
 
+from ontoloom.core.document import Stance
 from ontoloom.stance import words
-
-Stance = Literal["asserted", "negated", "hedged"]
 
 
 class Reach(Enum):

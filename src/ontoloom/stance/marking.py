@@ -6,11 +6,10 @@ from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
-from ontoloom.core.document import Document, Relation, Span
+from ontoloom.core.document import Document, Relation, Span, Stance
 from ontoloom.core.sentences import sentence_spans
 from ontoloom.stance import words as kinds
 from ontoloom.stance.clauses import is_presupposed, outside_brackets
-from ontoloom.stance.cues import Stance
 from ontoloom.stance.scope import stance_of
 from ontoloom.stance.sentence import Sentence, may_have_cue, read_sentence
 

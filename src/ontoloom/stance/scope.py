@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ontoloom.core.document import Span
+from ontoloom.core.document import Span, Stance
 from ontoloom.stance import words as kinds
 from ontoloom.stance.clauses import clause_start, is_presupposed, is_subject, outside_brackets, runs_on
-from ontoloom.stance.cues import STUDIED, Reach, Stance
+from ontoloom.stance.cues import STUDIED, Reach
 from ontoloom.stance.sentence import Cue, Sentence
 
 _PHRASE_WORDS = 6

@@ -8,9 +8,9 @@ from itertools import accumulate
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from ontoloom.core.document import Span
+from ontoloom.core.document import Span, Stance
 from ontoloom.stance import words as kinds
-from ontoloom.stance.cues import PHRASES, Reach, Stance
+from ontoloom.stance.cues import PHRASES, Reach
 
 _TOKEN = re.compile(r"(\w+(?:'t\b|(?:[.,]\d+)+)?|\S)")
 _GAP = frozenset("~")

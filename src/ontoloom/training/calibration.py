@@ -110,10 +110,9 @@ class Dev:
         """
         before = self.predict(parent)
         judged = Comparison(self.documents, before).relations.score()
-        wanted = sum(len(document.facts()) for document in before) - judged.predicted + judged.labelled
+        wanted = sum(len(document.asserted()) for document in before) - judged.predicted + judged.labelled
         after = self.predict(model.configured(relation_threshold=LOWEST_THRESHOLD))
-        stated = (r for document in after for r in document.relations or () if r.stance == "asserted")
-        scores = sorted((r.score or 0 for r in stated), reverse=True)
+        scores = sorted((r.score or 0 for document in after for r in document.asserted()), reverse=True)
         if not _MIN_LABELS <= wanted < len(scores):
             return model
         return model.configured(relation_threshold=round(min(scores[wanted], _RELATION_THRESHOLDS[-1].item()), 2))
