@@ -9,11 +9,11 @@ from corpus import knowledge, labelled, make_corpus, prepared
 import ontoloom
 from ontoloom.core.document import with_complete
 from ontoloom.core.errors import UsageError
-from ontoloom.methods.common.network import FloatGraph
+from ontoloom.methods.common.network import FloatGraph, load_weights
 from ontoloom.methods.joint.network import JointNetwork
+from ontoloom.models.weights import read_weights
 from ontoloom.training.encoders import encoder_of
 from ontoloom.training.substitution import Substitutes
-from ontoloom.training.weights import read_weights
 
 
 def made_up(seed, size):
@@ -59,7 +59,7 @@ def test_the_compiled_network_reads_trees_as_the_trained_one_does_in_any_batch(f
     documents, vocabulary = made_up(1, 30)
     model, kg = ontoloom.load(folder), knowledge(tmp_path, vocabulary)
     network = JointNetwork(encoder_of(folder, model.manifest).layers, 64, model.manifest.config).eval()
-    network.load_state_dict(read_weights(folder, model.manifest))
+    load_weights(network, read_weights(folder, model.manifest))
     reader = model.extractor(kg=kg, facts=True)
     inputs = reader.features(list(reader.windows(documents[0], model.vocabulary.tokenizer(documents[0].text))))
     exact = FloatGraph(network.spans)(inputs)[1]

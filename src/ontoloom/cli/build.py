@@ -3,7 +3,16 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import INPUTS, MODEL_HELP, KnowledgeFiles, Precision, SchemaFile, Settings, settings_of
+from ontoloom.cli.options import (
+    INPUTS,
+    MODEL_HELP,
+    KnowledgeFiles,
+    Precision,
+    SchemaFile,
+    Settings,
+    TrainingDevice,
+    settings_of,
+)
 
 
 def build(
@@ -24,6 +33,7 @@ def build(
     rebuild: Annotated[
         bool, typer.Option("--rebuild", help="If the model or its options have changed, read all stored texts again.")
     ] = False,
+    device: TrainingDevice = None,
 ) -> None:
     """Turn documents into a graph, with its schema and a report beside it."""
     from ontoloom.cli.terminal import running
@@ -42,6 +52,7 @@ def build(
             rules=rules,
             prune=prune,
             rebuild=rebuild,
+            device=device,
             on_step=on_step,
             on_error=terminal.on_error,
             watch=terminal.watch,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ontoloom.cli.options import Data, GivenEntities, KnowledgeFiles, ModelName, Precision
+from ontoloom.cli.options import Data, Device, GivenEntities, KnowledgeFiles, ModelName, Precision
 
 if TYPE_CHECKING:
     from ontoloom.metrics.scores import Scores
@@ -16,6 +16,7 @@ def evaluate(
     model: ModelName,
     kg: KnowledgeFiles = None,
     precision: Precision = None,
+    device: Device = "cpu",
     given_entities: GivenEntities = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     report: Annotated[
@@ -26,11 +27,12 @@ def evaluate(
     """Score a model on labelled documents, overall and per type."""
     from ontoloom.cli.terminal import printable, running
     from ontoloom.jobs.evaluate import evaluate
+    from ontoloom.models.model import load
 
     with running() as terminal:
         scores = evaluate(
             *data,
-            model=model,
+            model=load(model, device),
             precision=precision,
             kg=kg,
             given_entities=given_entities,

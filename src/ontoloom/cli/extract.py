@@ -3,7 +3,16 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import GivenEntities, Inputs, KnowledgeFiles, ModelName, OutputFile, Precision, SchemaFile
+from ontoloom.cli.options import (
+    Device,
+    GivenEntities,
+    Inputs,
+    KnowledgeFiles,
+    ModelName,
+    OutputFile,
+    Precision,
+    SchemaFile,
+)
 
 
 def extract(
@@ -13,6 +22,7 @@ def extract(
     schema: SchemaFile = None,
     kg: KnowledgeFiles = None,
     precision: Precision = None,
+    device: Device = "cpu",
     given_entities: GivenEntities = False,
     facts: Annotated[
         bool, typer.Option(help="With a model of relation types, --no-facts gives those alone, far faster.")
@@ -30,7 +40,7 @@ def extract(
     with running() as terminal:
         run = extraction(
             inputs,
-            model=load(model).at_precision(precision),
+            model=load(model, device).at_precision(precision),
             schema=schema,
             kg=kg,
             given_entities=given_entities,

@@ -22,6 +22,11 @@ KnowledgeFiles = Annotated[
 Precision = Annotated[
     float | None, typer.Option(metavar="P", help="Keep the facts of which this share, such as 0.9, was right on dev.")
 ]
+Device = Annotated[str, typer.Option("--device", metavar="NAME", help="cpu, or cuda for an NVIDIA GPU.")]
+TrainingDevice = Annotated[
+    str | None,
+    typer.Option("--device", metavar="NAME", help="cpu or cuda. Training takes a GPU if there is one."),
+]
 GivenEntities = Annotated[
     bool, typer.Option("--given-entities", help="Keep the input's entities, and classify the pairs among them.")
 ]

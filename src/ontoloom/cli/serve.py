@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import KnowledgeFiles, ModelName, Precision, SchemaFile
+from ontoloom.cli.options import Device, KnowledgeFiles, ModelName, Precision, SchemaFile
 from ontoloom.core.limits import HOST, PORT, QUERY_MEMORY_MB, QUERY_SECONDS, TOKEN_VARIABLE
 
 
@@ -19,6 +19,7 @@ def serve(
     schema: SchemaFile = None,
     kg: KnowledgeFiles = None,
     precision: Precision = None,
+    device: Device = "cpu",
     token_file: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help=f"Holds the token that requests must have. Or set {TOKEN_VARIABLE}."),
@@ -51,7 +52,7 @@ def serve(
             with Graph(graph) as store:
                 warn_if_mixed(store)
         with listen(host, port, token) as listener:
-            served = Served(load(model).at_precision(precision), graph, loaded_schema(schema), opened(kg))
+            served = Served(load(model, device).at_precision(precision), graph, loaded_schema(schema), opened(kg))
             app = make_app(served, token=token, limits=Limits(query_seconds=timeout, query_memory_mb=memory))
             url = url_of(listener)
             terminal.say(f"Serving {graph or served.model.name} at {url} (the API: {url}/docs). Stop with Ctrl+C.")

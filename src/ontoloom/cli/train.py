@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import KnowledgeFiles, Settings, settings_of
+from ontoloom.cli.options import KnowledgeFiles, Settings, TrainingDevice, settings_of
 
 
 def train(
@@ -32,6 +32,7 @@ def train(
         str | None, typer.Option("--size", metavar="SIZE", help="Of a joint model: fast, default or accurate.")
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same model.")] = 0,
+    device: TrainingDevice = None,
     settings: Settings = None,
 ) -> None:
     """Train a model on labelled documents, on a review, or on raw text and your facts. Run it again to resume."""
@@ -49,6 +50,7 @@ def train(
             encoder=encoder,
             size=size,
             seed=seed,
+            device=device,
             settings=settings_of(settings),
             on_error=terminal.on_error,
             on_step=on_step,

@@ -66,6 +66,7 @@ def build(
     rebuild: bool = False,
     learn: bool = False,
     settings: Mapping[str, Any] | None = None,
+    device: str | None = None,
     on_error: OnError | None = None,
     on_step: Callable[[int, int], None] | None = None,
     watch: Watch = iter,
@@ -77,6 +78,7 @@ def build(
     With `rebuild`, all that another model, precision, schema or `kg` read are read again.
     If `kg` has facts, a table of those that it lacks is written too. With `learn`, a model is first trained on the
     documents and those facts, starting from `model`; `settings` and `on_step` are as for `train`.
+    With `device="cuda"`, a model that is given by name runs on the GPU.
     """
     outputs = _Outputs.beside(Path(output))
     check_replaceable(outputs.report, "Give the graph another name")
@@ -103,12 +105,13 @@ def build(
             check_recipe(graph, recipe_of(outputs.model.name, "", None, wanted, known), sources, rebuild, is_named)
             # Both passes read the documents, and meet the same faults.
             sources, on_error = _repeatable(sources, on_error), on_error and _once(on_error)
-            model = train(
+            train(
                 *sources, output=outputs.model, kg=known, start=model, method="joint", settings=settings,
-                on_error=on_error, on_step=on_step, skip=skip,
+                on_error=on_error, on_step=on_step, skip=skip, device=device,
             )  # fmt: skip
-            log.info("Model:  %s", outputs.model)
-        reader = model if isinstance(model, Model) else load(model or "general")
+            model = outputs.model
+            log.info("Model:  %s", model)
+        reader = model if isinstance(model, Model) else load(model or "general", device or "cpu")
         if reason := reader.why_no_facts:
             raise OntoloomError(f"{reader.name} gives relation types, but no facts for a graph: {reason}.")
         recipe = recipe_of(reader.name, reader.digest, precision, wanted, known)

@@ -34,6 +34,7 @@ def train(
     encoder: str | None = None,
     size: str | None = None,
     seed: int = 0,
+    device: str | None = None,
     settings: Mapping[str, Any] | None = None,
     on_error: OnError | None = None,
     on_step: Callable[[int, int], None] | None = None,
@@ -47,6 +48,7 @@ def train(
     `size` is `fast`, a smaller `joint` network that learns from the `default` one, or `accurate`, a base-size encoder.
     `kg` is a knowledge graph, or its files. Its facts label the documents that have no labels; if there are none
     such, the network learns to consult it. It is not stored in the model.
+    `device` is `cpu` or `cuda`; without it, a GPU is used if there is one.
     `on_step` is told the steps done and the steps in all. Files in `skip` are passed over in a folder.
     """
     if seed < 0:
@@ -97,10 +99,12 @@ def train(
         check_data(documents, held_out, method)
 
     # PyTorch takes seconds to import, so it waits until the data has been found sound.
+    from ontoloom.methods.common.network import chosen_device
     from ontoloom.training.methods import train_model
     from ontoloom.training.run import Run
 
-    run = Run(documents, held_out, folder, encoder, start, seed, on_step, graph, keeps_types=keeps_types)
+    device = chosen_device(device)
+    run = Run(documents, held_out, folder, encoder, start, seed, on_step, graph, keeps_types=keeps_types, device=device)
     train_model(run, method, parsed, matched)
     model = load(Path(output))
     if reviewed:

@@ -252,27 +252,21 @@ class Model:
         )
 
 
-def load(model: PathLike = "general") -> Model:
-    """A model by a starter's name, its folder, or its Hugging Face repository."""
+def load(model: PathLike = "general", device: str = "cpu") -> Model:
+    """A model by a starter's name, its folder, or its Hugging Face repository. `device` may also be `cuda`."""
     folder = locate(model)
     manifest = read_manifest(folder)
     vocabulary = read_vocabulary(folder, manifest)
     # The name goes into graphs and reports, which get shared: a folder's path should not.
     name = folder.resolve().name if folder == Path(model) else str(model)
-    if manifest.graphs or isinstance(manifest.config, JointConfig):
+    if manifest.graphs and device == "cpu":
         graphs = {graph: CompiledGraph(folder / graph_file(graph)) for graph in manifest.graphs}
         return Model(name, manifest, vocabulary, graphs, usable_cores(), folder)
     if not find_spec("torch"):
-        raise OntoloomError(f"{name}: a {manifest.method} model needs PyTorch. In a clone, run: pip install '.[train]'")
-    from ontoloom.methods.coarse.readers import blank_reader
-    from ontoloom.methods.common.network import FloatGraph, blank_encoder
-    from ontoloom.methods.rkbert.network import Classifier
+        what = f"a {manifest.method} model" if device == "cpu" else f"the device {device}"
+        raise OntoloomError(f"{name}: {what} needs PyTorch. In a clone, run: pip install '.[train]'")
+    from ontoloom.models.floats import float_graphs
 
-    config, size = manifest.config, vocabulary.table.shape[1]
-    if isinstance(config, RkbertConfig):
-        assert manifest.encoder is not None
-        graph = FloatGraph.load(Classifier(blank_encoder(manifest.encoder.config), size, config), folder / WEIGHTS)
-    else:
-        graph = FloatGraph.load(blank_reader(config, size), folder / WEIGHTS)
+    floats = float_graphs(folder, manifest, vocabulary.table.shape[1], device)
     # PyTorch spreads each call over the cores by itself.
-    return Model(name, manifest, vocabulary, {GRAPH: graph}, workers=1, folder=folder)
+    return Model(name, manifest, vocabulary, floats, workers=1, folder=folder)

@@ -73,14 +73,16 @@ class Checkpoint:
             torch.save({"fingerprint": self.fingerprint, **state}, draft)
 
 
-def fit(task: Task, schedule: Schedule, checkpoint: Checkpoint, on_step: OnStep | None = None) -> dict[str, Any]:
+def fit(
+    task: Task, schedule: Schedule, checkpoint: Checkpoint, on_step: OnStep | None = None, device: str = "cpu"
+) -> dict[str, Any]:
     """Train, leave the network on the CPU with its best weights, and return the facts of the run."""
     state = checkpoint.load()
     if state:
         log.info("Resuming from %s.", checkpoint.path.parent)
     if not state or "optimizer" in state:
-        with _repeatable(), nullcontext() if torch.cuda.is_available() else quick_kernels(task.network):
-            state = _train(task, schedule, checkpoint, state, on_step)
+        with _repeatable(), quick_kernels(task.network) if device == "cpu" else nullcontext():
+            state = _train(task, schedule, checkpoint, state, on_step, device)
         checkpoint.save(state)
     task.network.cpu().eval().load_state_dict(state["best_weights"])
     return state["run"]
@@ -92,9 +94,9 @@ def _train(
     checkpoint: Checkpoint,
     state: dict[str, Any] | None,
     on_step: OnStep | None,
+    device: str,
 ) -> dict[str, Any]:
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    bfloat16 = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    bfloat16 = torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
     network = task.network.to(device)
     pretrained = set(task.pretrained.parameters())
     rates = schedule.learning_rate, _NEW_LAYERS_RATE
@@ -102,7 +104,7 @@ def _train(
     optimizer = torch.optim.AdamW([{"params": group} for group in groups], fused=True, **task.optimizer)
     steps = list(_steps(task.lengths, schedule))
 
-    run: dict[str, Any] = {"device": device.type, "bfloat16": bfloat16, "best_epoch": 0, "best_score": -1.0}
+    run: dict[str, Any] = {"device": device, "bfloat16": bfloat16, "best_epoch": 0, "best_score": -1.0}
     run["curve"] = []
     done, best_weights = 0, {}
     losses: list[float] = []

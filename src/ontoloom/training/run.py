@@ -40,6 +40,7 @@ class Run:
     """If a graph labelled some of the documents."""
     keeps_types: bool = False
     """Whether it only corrects the model that it starts from, and so keeps its types and limits."""
+    device: str = "cpu"
 
     @property
     def work(self) -> Path:
@@ -62,7 +63,9 @@ class Run:
         fingerprint = hashlib.sha256(msgspec.json.encode(given)).hexdigest()
         self.work.mkdir(parents=True, exist_ok=True)
         path = self.work / f"checkpoint{number or ''}.pt"
-        facts = fit(task, schedule, Checkpoint(path, fingerprint, settings.checkpoint_seconds), self.on_step)
+        facts = fit(
+            task, schedule, Checkpoint(path, fingerprint, settings.checkpoint_seconds), self.on_step, self.device
+        )
         kept = {key: facts[key] for key in ("best_epoch", "device", "bfloat16", "curve")}
         return {"tokens": sum(task.lengths)} | dataclasses.asdict(schedule) | kept
 

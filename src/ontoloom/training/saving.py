@@ -18,7 +18,7 @@ from ontoloom.models import folder as files
 from ontoloom.models.card import model_card
 from ontoloom.models.hub import hub_file
 from ontoloom.models.model import Model
-from ontoloom.training.weights import read_weights, write_difference
+from ontoloom.models.weights import read_weights, write_difference
 
 
 def check_output(output: Path) -> None:

@@ -9,10 +9,11 @@ from torch import nn
 
 from ontoloom.core.errors import UsageError
 from ontoloom.models.folder import Manifest, locate, read_manifest
+from ontoloom.models.weights import read_weights
+from ontoloom.training.carrying import LabelAxes, carry_over
 from ontoloom.training.encoders import DEFAULT_ENCODER, Encoder, check_script, encoder_of, load_encoder
 from ontoloom.training.run import Run
 from ontoloom.training.settings import EncoderSettings
-from ontoloom.training.weights import LabelAxes, carry_over, read_weights
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from ontoloom.core.errors import InputError
+from ontoloom.core.errors import UsageError
 from ontoloom.runtime.tokens import Array
 
 NEVER = -1e4
@@ -23,19 +20,25 @@ class FloatGraph:
 
     stage: nn.Module
 
-    @classmethod
-    def load(cls, stage: nn.Module, weights: Path) -> "FloatGraph":
-        try:
-            stage.load_state_dict(load_file(weights))
-        except (OSError, SafetensorError, RuntimeError) as error:
-            raise InputError(f"{weights}: missing or damaged. Copy the model's folder again.") from error
-        return cls(stage.eval())
-
     def __call__(self, inputs: Mapping[str, Array]) -> tuple[Array, ...]:
         device = next(self.stage.parameters()).device
         with torch.inference_mode():
             outputs = self.stage(**{name: torch.from_numpy(array).to(device) for name, array in inputs.items()})
         return tuple(output.cpu().numpy() for output in outputs)
+
+
+def chosen_device(device: str | None) -> str:
+    """Without a choice, the GPU if there is one."""
+    if device not in (None, "cpu", "cuda"):
+        raise UsageError(f"There is no device {device!r}. Use cpu or cuda.")
+    if device == "cuda" and not torch.cuda.is_available():
+        cause = "sees no GPU. Check its driver" if torch.version.cuda else "is built without CUDA. Install a CUDA build"
+        raise UsageError(f"PyTorch {cause}, or use --device cpu.")
+    return device or ("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def load_weights(network: nn.Module, weights: Mapping[str, Array]) -> None:
+    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
 
 
 class Dropout(nn.Module):
