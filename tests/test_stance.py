@@ -14,6 +14,8 @@ from ontoloom.metrics.matching import Comparison
 from ontoloom.metrics.overlap import overlap_scores
 from ontoloom.stance.cues import PHRASES
 from ontoloom.stance.marking import with_stance
+from ontoloom.stance.sentence import may_have_cue, read_sentence
+from ontoloom.stance.words import words_of
 
 
 def relating(marked: str, kind: str = "causes") -> Document:
@@ -52,6 +54,15 @@ def judged(marked: str, kind: str = "causes") -> Relation:
         "Many think that [Ann Reed] founded [Acme], but she did not.",
         "[Ann Reed] is not, and never was, a member of [Acme].",
         "[Ann Reed] was a painter. She never lived in [Oslo].",
+        "[Ann Reed] did not die in her native [Oslo].",
+        "[Acme] said that it will not buy [Zenith].",
+        '"We will not buy [Zenith]," [Acme] said.',
+        "Among men who took [aspirin], the risk of [gout] was not increased.",
+        "[Ann Reed] did not, said her agent, join [Acme].",
+        "In patients who took [aspirin], there was no [gout].",
+        "A trial of [aspirin] showed that Danish patients did not develop [gout].",
+        "[Aspirin] has not been reported to cause [gout].",
+        "There is no evidence for the murder of [Bo Hale] by [Ann Reed].",
     ],
 )
 def test_denials(text):
@@ -72,6 +83,11 @@ def test_denials(text):
         "[Ann Reed] was born in [Oslo], according to family legend.",
         "[Ann Reed] founded [Acme], although this has never been confirmed.",
         "Had [Ann Reed] joined [Acme], it would have thrived.",
+        "[Ann Reed] is due to join [Acme].",
+        "[Ann Reed] has applied to [Yale].",
+        "[Acme] is weighing a bid for [Zenith].",
+        "Urate rose, suggesting that [aspirin] may cause [gout].",
+        "The alleged murder of [Bo Hale] by [Ann Reed] shocked the town.",
     ],
 )
 def test_hedges(text):
@@ -101,6 +117,28 @@ def test_hedges(text):
         "Lack of [iron] causes [anaemia].",
         "We showed that [aspirin] could relieve [gout].",
         "[Aspirin] was given. [Gout] did not worry anyone.",
+        "[Gout] is partly due to [aspirin].",
+        "[Aspirin] is bound to [albumin].",
+        "[Pruning] is applied to [parsing].",
+        "[Oslo] is considered a [port].",
+        "[Aspirin] has been reported to cause [gout].",
+        "Urate rose, suggesting that [aspirin] causes [gout].",
+        "[Aspirin] relieves fever with or without [gout].",
+        "[Aspirin] causes [gout], but how this happens is unknown.",
+        "Zinc did not prevent [cisplatin] induced [deafness].",
+        "With [aspirin], fever was not seen, and a rash appeared beside the [gout].",
+        "Why did [Ann Reed] leave [Acme]?",
+        "He may meet [Ann Reed] of [McKay College].",
+        "He may land at [Bergen] or Oslo in [Norway].",
+        "They may hire [Oslo] native and mother of two, singer [Ann Reed].",
+        "[Ann Reed] may give a series of lectures next spring in her native [Oslo].",
+        "Nobody was safe after the murder of [Bo Hale] by [Ann Reed].",
+        "It is unclear whether [Ann Reed]'s murder of [Bo Hale] changed the law.",
+        "[Ann Reed] announced a bid for the title during her stay in [Oslo].",
+        "[Ann Reed] said that Zenith may leave [Oslo].",
+        "Bo Hale, who founded [Acme], never liked [Oslo].",
+        "[Acme] may grow, said [Ann Reed].",
+        "He flew to [Norway], where he will see [Oslo].",
     ],
 )
 def test_a_cue_that_is_about_something_else(text):
@@ -120,6 +158,19 @@ def test_a_cue_that_is_about_something_else(text):
 )
 def test_other_languages_are_left_alone(text):
     assert judged(text).stance == "asserted"
+
+
+def test_the_quick_look_misses_no_cue():
+    chance = random.Random(0)
+    for phrase in re.sub(r"/\s+", "/", ",".join(PHRASES.values())).split(","):
+        text = " ".join(chance.choice(sorted(words_of(place))) for place in phrase.split() if place != "~")
+        assert may_have_cue(text) or not read_sentence(text, 0).cues, text
+
+
+def test_a_document_without_cues_is_not_copied():
+    document = relating("[Ann Reed] went to school in [Oslo].")
+    assert not may_have_cue(document.text)
+    assert with_stance(document) is document
 
 
 def test_a_plain_statement_elsewhere_becomes_the_evidence():

@@ -1,13 +1,15 @@
 """Where a clause ends, and what a phrase takes for granted, as far as words and commas show."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ontoloom.core.document import Span
 from ontoloom.stance import words as kinds
-from ontoloom.stance.sentence import Sentence
+from ontoloom.stance.sentence import Cue, Sentence
 
 _OPENERS = kinds.CONNECTIVES | {",", ":", "—", "and", "yet"}
-_STOPS = kinds.CONNECTIVES | {":", ")", "]", "—"}
+_STOPS = kinds.CONNECTIVES | {":", ")", "]", "—", "if"}
 _TIMES = kinds.words_of("after before when since")
 _CAUSES = kinds.words_of("mechanism+ reason+ why")
 _PLACED = kinds.words_of("born based located headquartered situated due secondary")
@@ -19,7 +21,12 @@ _EVENTS = kinds.LINKS | kinds.words_of("birth death burial residence stay member
 """After these, "of X in Y" is no fixed phrase, but the very thing that is in question."""
 _UNFINISHED = kinds.COPULAS | kinds.AUXILIARIES | kinds.ADVERBS | {"to", "that"}
 _QUANTIFIERS = kinds.words_of("no none neither whether if")
-_NOTABLE = _OPENERS | _STOPS | _TIMES | _CAUSES | kinds.RELATIVES | {"(", "["}
+_NOTABLE = _OPENERS | _STOPS | _TIMES | _CAUSES | kinds.RELATIVES | {"(", "[", "during"}
+_SPEAKERS = kinds.words_of("i we my our")
+_STAND_INS = kinds.PRONOUNS | kinds.ROLES | {"company", "group"}
+_OBJECT_TAKERS = kinds.STATING | {"on", "against"}
+_PROPER = re.compile(r"[A-Z][a-z.]|\d+(?:st|nd|rd|th)")
+"""The start of a proper name. Symbols in capitals are left out, as "IL6 in HCC" is a finding."""
 _CLAUSE_WORDS = 14
 """Further on, a word is more often in another clause, whose start was missed, than in the cue's."""
 
@@ -66,6 +73,10 @@ def runs_on(words: Sequence[str], first: int, stop: int, target: int) -> bool:
             return False
         if word in ("and", "yet") and at and _opens_clause(following):
             return False
+        if word == "and" and between[at - 1] == "," and _has_own_subject(following):
+            return False
+        if (word in _TIMES or word == "during") and following[:1] in (["his"], ["her"]):
+            return False
         if word in _TIMES and (not kinds.PRONOUNS.isdisjoint(following[:1]) or any(map(kinds.is_verb, following))):
             return False
     if "," not in between:
@@ -77,6 +88,10 @@ def _opens_clause(words: Sequence[str]) -> bool:
     """For what follows an "and", which may join nouns as well."""
     first = next((word for word in words if not kinds.is_adverb(word)), "")
     return first in kinds.PRONOUNS or kinds.is_verb(first) or not kinds.AUXILIARIES.isdisjoint(words[:5])
+
+
+def _has_own_subject(words: Sequence[str]) -> bool:
+    return not kinds.ARTICLES.isdisjoint(words[:1]) and "-" not in words[:5] and any(map(kinds.is_verb, words[2:5]))
 
 
 def _is_aside(words: Sequence[str], at: int) -> bool:
@@ -132,6 +147,44 @@ def is_subject(words: Sequence[str], one: Span, other: Span, predicate: int) -> 
     return is_named or "that" in opening or not any(map(kinds.is_verb, link))
 
 
+def leaves_out(sentence: Sentence, one: Span, other: Span, cue: Cue) -> bool:
+    """Whether a cue before the later mention is in a clause that is not about one of the two."""
+    words = sentence.words
+    if _ends_quotation(words, cue, other):
+        return True
+    if cue.first < one[1]:
+        return False
+    if words[max(cue.first - 2, 0) : cue.first] in (["where", "he"], ["where", "she"]):
+        return one[0] > 0 and words[one[0] - 1] in ("in", "to", "for", "at")
+    # In "Bo, who founded Acme, never saw Oslo", the denial is about Bo.
+    start = clause_start(words, 0, one[0])
+    if start < one[0] and words[start] == "who" and words[one[1]] == ",":
+        return kinds.RELATIVES.isdisjoint(words[one[1] : cue.first]) and words[one[1] : other[0]].count(",") == 1
+    return _is_reported_of_another(sentence, one, cue)
+
+
+def _ends_quotation(words: Sequence[str], cue: Cue, mention: Span) -> bool:
+    """Whether the mention only tells who spoke. One who says "we" speaks of themselves, though."""
+    tail = words[cue.stop : mention[1] + 1]
+    if kinds.REPORTING.isdisjoint(tail) or tail[0] == ",":
+        return False
+    if not _SPEAKERS.isdisjoint(words[max(cue.first - _CLAUSE_WORDS, 0) : mention[0]]):
+        return False
+    if tail[-1] in kinds.REPORTING and words[mention[0] - 1] in ',"”':
+        return True
+    return "," in tail and any(word in kinds.REPORTING and before in ",\"”'" for before, word in pairwise(tail))
+
+
+def _is_reported_of_another(sentence: Sentence, one: Span, cue: Cue) -> bool:
+    """In "Ann said that Acme may move to Oslo", the hedge is about Acme."""
+    words = sentence.words
+    verb = next((at for at in range(cue.first - 1, one[1] - 1, -1) if words[at] in kinds.REPORTING), cue.first)
+    name = next((at for at in range(verb + 1, cue.first) if words[at] not in ("that", "the")), None)
+    if name is None or not sentence.written[name].istitle() or sentence.written[name] in kinds.TITLES:
+        return False
+    return _STAND_INS.union(words[one[0] : one[1]]).isdisjoint(words[name : cue.first])
+
+
 def is_presupposed(sentence: Sentence, one: Span, other: Span) -> bool:
     """Whether a compound or an apposition joins the mentions. What is said of it as a whole leaves it standing."""
     words = sentence.words
@@ -144,7 +197,7 @@ def is_presupposed(sentence: Sentence, one: Span, other: Span) -> bool:
     if link[0] in (",", "who", "whose", "which"):
         is_closed = link.count(",") > (link[0] == ",")
         return not is_closed and (len(link) == 1 or link[1] not in _OPENERS) and not _ends_fronted(words, one, link)
-    if _is_compound(link, words[other[1] : other[1] + 1]):
+    if _is_compound(link, words[max(one[0] - 1, 0) : one[0]], words[other[1] : other[1] + 1]):
         return True
     is_participle = link[0] in _PLACED or (link[0].endswith("ed") and link[-1] == "by")
     if is_participle and len(link) == 2 and link[1] in kinds.PREPOSITIONS:
@@ -153,18 +206,34 @@ def is_presupposed(sentence: Sentence, one: Span, other: Span) -> bool:
     titles = (word for word in sentence.written[first : other[0]] if word not in '"“,.')
     if len(link) <= 6 and all(word.lower() in kinds.ROLES or word in kinds.TITLES for word in titles):
         return True
-    are_names = sentence.written[one[0]][0].isupper() and sentence.written[other[0]].istitle()
+    # As in "Oslo native and mother of two, singer Ann Reed".
+    if len(link) <= 8 and {link[0], link[-1]} <= kinds.ROLES and not any(map(kinds.is_verb, link)):
+        return link.count(",") == 1
+    return _is_located(sentence, one, other)
+
+
+def _is_located(sentence: Sentence, one: Span, other: Span) -> bool:
+    """As in "Ann Reed of Acme", and in "Bergen or Oslo in Norway"."""
+    words, written = sentence.words, sentence.written
+    link = words[one[1] : other[0]]
+    if len(link) > 2 and link[0] in ("and", "or") and written[one[1] + 1].istitle():
+        del link[:2]
+    if link[0] not in ("of", "in", "at", "near") or link[1:] not in ([], ["the"]):
+        return False
+    name = "".join(written[other[0] + (words[other[0]] == "the") : other[1]][:2])
     is_named = not _EVENTS.isdisjoint(words[max(one[0] - 3, 0) : one[0]])
-    return are_names and not is_named and link[0] in ("of", "in", "at", "near") and link[1:] in ([], ["the"])
+    return written[one[0]][0].isupper() and bool(_PROPER.match(name)) and not is_named
 
 
-def _is_compound(link: Sequence[str], following: Sequence[str]) -> bool:
-    """Without its hyphen, "X induced Y" is a clause, unless a verb follows."""
+def _is_compound(link: Sequence[str], previous: Sequence[str], following: Sequence[str]) -> bool:
+    """Without its hyphen, "X induced Y" is a clause, unless it is an object or a verb follows."""
     if len(link) > 4 or not kinds.PREPOSITIONS.isdisjoint(link) or any(map(kinds.is_verb, link[2:])):
         return False
     if link[0] in "-–":
         return len(link) > 1 and link[1] in _COMPOUNDS
-    return link[0] in _COMPOUNDS and not kinds.AUXILIARIES.isdisjoint(following)
+    return link[0] in _COMPOUNDS and not (
+        kinds.AUXILIARIES.isdisjoint(following) and _OBJECT_TAKERS.isdisjoint(previous)
+    )
 
 
 def _ends_fronted(words: Sequence[str], one: Span, link: Sequence[str]) -> bool:

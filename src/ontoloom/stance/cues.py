@@ -46,10 +46,17 @@ _SEEN = (
     "observed/found/seen/detected/detectable/noted/evident/apparent/present/demonstrated/shown/identified/recorded/"
     "reported/replicated/reproduced/supported/significant/significance/true/correct/borne/occur+/exist+/happen+/"
     "materialise+/materialize+/emerge+/develop+/differ+/change+/improve+/recur+/completed/finalised/finalized/"
-    "consummated/held/hold/survive+/place/ahead"
+    "consummated/held/hold/survive+/place/ahead/increased/elevated"
 )
 _RUMOUR = "rumour+/rumor+/legend/legends/tradition/folklore/gossip/hearsay/speculation/myth/tabloid/tabloids/lore"
 _SAY = "say/says/claim+/believe+/think/thinks/suggest+/suspect+/allege+/speculate+/maintain+/argue+/contend+/insist+"
+_AFFECT = "cause/induce/increase/decrease/reduce/improve/inhibit/activate/regulate/prevent/protect/promote/bind"
+_ACT = (
+    "be/join/marry/wed/buy/acquire/merge/become/take/succeed/replace/move/start/begin/open/close/sign/lead/head/"
+    "direct/play/star/release/publish/launch/sell/leave/enter/attend/study/receive/win/run/host/appear/return/visit/"
+    "complete/finish/make/give/go/get/meet/arrive/retire/step/assume/hand/relocate/undergo/graduate/perform/serve"
+)
+"""After "due to" and "bound to", these tell what is to come from a cause or a bond."""
 
 PHRASES: dict[tuple[Stance, Reach], str] = {
     # These hold a cue and neither deny nor hedge. "Our results suggest that" is how a paper states its findings.
@@ -75,7 +82,14 @@ PHRASES: dict[tuple[Stance, Reach], str] = {
         we/paper/data/article will, we aim/attempt/try/seek/want to, could be seen/found, would tend,
         claim+ responsibility/victory, claim+ the ~ title/throne/crown/lives/life/prize, claim+ his/her, suspect in,
         {_NOT} completely/fully/entirely prevent+/abolish+/block+/reverse+, so as not to, lack of,
-        appear+ in/on/at/as/with,
+        appear+ in/on/at/as/with, with or without, if any, each other than, think/thinks ~ highly, should be aware,
+        and suggest that, results/findings/data/observations/experiments suggesting that, will show/demonstrate that,
+        further ~ study/studies/work/research showed/revealed/indicated/demonstrated/confirmed/found,
+        been reported to {_AFFECT}, is/are/was/were reported to {_AFFECT}, could significantly/markedly,
+        clonogenic/proliferative/oncogenic/tumorigenic/malignant/invasive potential to/of/in, promising results,
+        possible to, {_BE}/as/when applied to, is/are/was/were ~ considered a/an, may be best known,
+        perhaps best known, land/territorial claim/claims, presidential candidate for the,
+        would say/comment only, his/her/its/their claim to the/a/an
         want+/like to remind/thank/stress/note/say/mention/emphasise/emphasize, will tell/recall/remember/know
     """,
     ("negated", Reach.AHEAD): f"""
@@ -162,7 +176,7 @@ PHRASES: dict[tuple[Stance, Reach], str] = {
         silico/docking/computational/bioinformatic/bioinformatics/model/models/algorithm+/modelling ~ predict+,
         predicted ~ target+/binding/interaction+/site+, needed/required before, pending,
         to characterize/characterise/measure/define/identify/estimate/describe/understand ~ {_LINK},
-        ask+ how/about/what, inquire+/enquire+/query+, hard/difficult/impossible to say/know/tell/verify/confirm,
+        ask+ how/about/what, inquire+/enquire+/queried, hard/difficult/impossible to say/know/tell/verify/confirm,
         in all likelihood/probability, suggestively, imaginable, feasibly, legendarily, is/are believed/feared,
         worth investigating/testing/exploring/studying, linked to a move,
         contender/frontrunner/favourite/favorite/shortlisted/tipped/touted/mooted/floated to/for/as, seem+,
@@ -203,13 +217,14 @@ PHRASES: dict[tuple[Stance, Reach], str] = {
         aim+/seek/seeks/seeking/sought/want+/wish+/aspire+/attempt+/try+/prepare+/threaten+/promise+/pledge+/vow+/
             offer+/apply+/bid/bids/bidding/negotiate+/campaign+/lobby+/push+ to,
         expect+, anticipate+, predicted/forecast/projected to/that/as, predict+/forecast+ that, envisage+/envision+,
-        is/are ~ set/due/going/about/poised/scheduled/slated/ready/keen/eager/willing/bound/looking to,
+        is/are ~ set/going/about/poised/scheduled/slated/ready/keen/eager/willing/looking to,
+        is/are ~ due/bound to {_ACT},
         was/were ~ poised/scheduled/slated/about/meant to,
         is/are/was/were to merge/move/become/join/marry/buy/acquire/succeed/direct,
         is/are/was/were to be acquired/married/bought/built/appointed/sold/released, has/have agreed to,
         in/into ~ talks/negotiations/discussions, in the running, in line to/for, on course/track to/for,
         close to signing/joining/buying/a, on the verge, bid/bids/bidding/applied/application for, considering,
-        contemplate+, mull+, weighing, eyeing, consider+ buying/moving/joining/selling/a/an, considered for,
+        contemplate+, mull+, eyeing, consider+/weighing buying/moving/joining/selling/a/an/offers, considered for,
         being considered/{_STUDIED}/developed/trialled/trialed, dream+/dreamt of, urge+/invite+/ask+/encourage+ ~ to,
         call+ on/for ~ to, recommend+ that,
         under investigation/study/evaluation/consideration/review/discussion/way/development, investigational,

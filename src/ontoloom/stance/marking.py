@@ -31,7 +31,9 @@ def with_stance(document: Document) -> Document:
     if not document.relations or document.pairs:
         return document
     reader = _Reader(document)
-    return replace(document, relations=[reader.judged(relation) for relation in document.relations])
+    relations = [reader.judged(relation) for relation in document.relations]
+    # A new document checks all its spans again, which costs more than the look for cues.
+    return document if relations == document.relations else replace(document, relations=relations)
 
 
 @lru_cache(1024)

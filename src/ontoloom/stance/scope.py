@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ontoloom.core.document import Span, Stance
 from ontoloom.stance import words as kinds
-from ontoloom.stance.clauses import clause_start, is_presupposed, is_subject, outside_brackets, runs_on
+from ontoloom.stance.clauses import clause_start, is_presupposed, is_subject, leaves_out, outside_brackets, runs_on
 from ontoloom.stance.cues import STUDIED, Reach
 from ontoloom.stance.sentence import Cue, Sentence
 
@@ -16,10 +16,13 @@ _FARTHEST = 60
 _QUALIFIERS = kinds.words_of("possible probable suspected presumed alleged putative rumoured rumored supposed")
 _ANAPHORS = kinds.CLAIMS | {"this", "that", "these", "so"}
 _UNTOUCHED = kinds.words_of("unchanged unaffected unaltered")
-_SHOWING = kinds.words_of("show+ shown found demonstrate+ reveal+ confirm+ observe+")
+_SHOWING = kinds.words_of("show+ shown found demonstrate+ reveal+ confirm+ observe+ indicated")
 _PROOFS = kinds.words_of("evidence proof record+ source+ confirmation document+")
 _CONFIRMING = kinds.words_of("confirm+ verify+ replicate+ reproduce+ support+ substantiate+ prove+ corroborate+")
 _FULFILLING = kinds.words_of("win won receive+ join+ get got marry married go went graduate+ sign+ enrol enrolled")
+_DEEDS = kinds.words_of("assassination murder killing slaying shooting founding discovery invention")
+_DATING = kinds.words_of("after before since during following")
+_ORIGINS = kinds.words_of("native hometown birthplace homeland")
 _CONDITIONS = kinds.words_of("if unless provided providing assuming pending")
 
 
@@ -28,7 +31,11 @@ def stance_of(sentence: Sentence, one: Span, other: Span) -> Stance:
     words = sentence.words
     if other[0] < one[1]:
         return "asserted"
-    cues = [c for c in sentence.cues if not (one[0] < c.stop <= one[1] or other[0] < c.stop <= other[1])]
+    # In '"We will not buy Zenith," Acme said', the "we" stands for the speaker.
+    if "we" in words[: one[0]] and _is_speaker(words, one, other):
+        at = words.index("we")
+        one, other = (at, at + 1), one
+    cues = [c for c in sentence.cues if not (_is_within(c, one) or _is_within(c, other))]
     is_open = _is_question(words, other) or _is_inverted_condition(words, one)
     if not cues and not is_open:
         return "asserted"
@@ -39,6 +46,8 @@ def stance_of(sentence: Sentence, one: Span, other: Span) -> Stance:
             is_outside = cue.stop <= one[0]
             if stance != "asserted" or other[0] - cue.stop > _FARTHEST:
                 continue
+            if leaves_out(sentence, one, other, cue) or _is_taken_as_known(words, cue, one, other):
+                continue
             # The outermost cue decides: "denied that it might" is a denial.
             is_bound = is_given and is_outside and not _is_set_apart(words, cue, one)
             if _qualifies(words, cue, one) if is_bound else _leads_to(words, cue, one, other):
@@ -48,6 +57,29 @@ def stance_of(sentence: Sentence, one: Span, other: Span) -> Stance:
         elif _looks_back(words, cue, one, other) and stance != "negated":
             stance = cue.stance
     return stance if stance == "asserted" or _is_english(sentence, one, other) else "asserted"
+
+
+def _is_speaker(words: Sequence[str], one: Span, other: Span) -> bool:
+    is_after_quotation = not {'"', "”"}.isdisjoint(words[max(one[1], other[0] - 3) : other[0]])
+    return is_after_quotation and not kinds.REPORTING.isdisjoint(words[other[0] - 1 : other[1] + 1])
+
+
+def _is_within(cue: Cue, mention: Span) -> bool:
+    return mention[0] < cue.stop <= mention[1] or mention[0] <= cue.first < mention[1] - 1
+
+
+def _is_taken_as_known(words: Sequence[str], cue: Cue, one: Span, other: Span) -> bool:
+    """As in "her native Oslo" and "after the murder of X by Y", unless the cue may be about just that."""
+    before = words[max(other[0] - 3, 0) : other[0]]
+    if any(word in kinds.POSSESSIVES and then in _ORIGINS for word, then in pairwise(before)):
+        return other[0] - cue.stop > _PHRASE_WORDS
+    link, opening = words[one[1] : other[0]], words[max(one[0] - 4, cue.stop) : one[0]]
+    is_deed = (link == ["by"] and not _DEEDS.isdisjoint(opening[-2:])) or (
+        link[:2] == ["'", "s"] and len(link) == 4 and link[2] in _DEEDS
+    )
+    # It then dates another event, or is the subject of what is doubted.
+    is_premise = not _DATING.isdisjoint(opening) or any(map(kinds.is_verb, words[other[1] : other[1] + 1]))
+    return is_deed and is_premise and cue.stop <= one[0] and words[cue.first] not in _QUALIFIERS
 
 
 def _is_english(sentence: Sentence, one: Span, other: Span) -> bool:
@@ -65,6 +97,9 @@ def _is_english(sentence: Sentence, one: Span, other: Span) -> bool:
 
 
 def _is_question(words: Sequence[str], other: Span) -> bool:
+    """Who asks why or when takes the fact for granted."""
+    if words[0] in ("why", "when") and words[1] in ("did", "was", "were"):
+        return False
     return "?" in words[max(len(words) - 2, other[1]) :] or (
         words[0] in kinds.AUXILIARIES and "?" in words[other[1] : other[1] + _FARTHEST]
     )
@@ -102,7 +137,11 @@ def _leads_to(words: Sequence[str], cue: Cue, one: Span, other: Span) -> bool:
         return not is_outside and _is_in_phrase(words, cue, other)
     is_condition = words[cue.first] in _CONDITIONS and (cue.first == 0 or words[cue.first - 1] == ",")
     if reach is Reach.SENTENCE or (is_condition and words[cue.stop] not in ("any", "anything", "ever")):
-        return kinds.CONNECTIVES.isdisjoint(words[cue.stop : other[0]])
+        return kinds.CONNECTIVES.isdisjoint(words[cue.stop : other[0]]) and (
+            reach is Reach.SENTENCE or other[0] - cue.stop <= _SUBJECT_WORDS
+        )
+    if _is_inference(words, cue):
+        return False
     if reach is Reach.FAILURE or _is_background(words, other) or _is_ability(words, cue):
         return False
     # In "Smith's allegedly corrupt union", the doubt is about the adjective.
@@ -143,6 +182,11 @@ def _is_ability(words: Sequence[str], cue: Cue) -> bool:
     return words[cue.stop - 1] == "could" and any(
         word in _SHOWING and then == "that" for word, then in pairwise(before)
     )
+
+
+def _is_inference(words: Sequence[str], cue: Cue) -> bool:
+    """A paper draws its conclusion with ", suggesting that"."""
+    return words[max(cue.first - 1, 0) : cue.stop + 1] == [",", "suggesting", "that"]
 
 
 def _is_in_phrase(words: Sequence[str], cue: Cue, mention: Span) -> bool:
@@ -195,6 +239,9 @@ def _is_afterthought(words: Sequence[str], cue: Cue, before: Sequence[str], is_v
     """Whether a later clause, which opens with `before`, takes the statement back: "a claim that she denies"."""
     ends_clause = _ends_clause(words, cue)
     if is_verdict:
+        # In "but how it does so is unknown" and "and found that Z is unknown", the doubt is about something else.
+        if before[:1] == ["how"] or (before[1:2] == ["that"] and kinds.is_verb(before[0])):
+            return False
         return not _ANAPHORS.isdisjoint(before[:3]) or (before[:1] == ["it"] and ends_clause)
     if cue.reach is Reach.PREDICATE:
         return False

@@ -59,9 +59,12 @@ class Sentence(NamedTuple):
 
 
 def may_have_cue(text: str) -> bool:
-    """The only work that most sentences cause, so it is a look-up in a set and not a search for each phrase."""
-    words = text.replace("’", "'").encode("ascii", "replace").translate(_LETTERS).split()
-    return "?" in text or not _keys().isdisjoint(words)
+    """The only work that most sentences cause, so it is a look-up of words and not a search for each phrase."""
+    words = set(text.replace("’", "'").encode("ascii", "replace").translate(_LETTERS).split())
+    for partners in filter(None, map(_partners().get, words)):
+        if not partners.isdisjoint(words):
+            return True
+    return "?" in text
 
 
 def read_sentence(text: str, start: int) -> Sentence:
@@ -138,5 +141,12 @@ def _phrases() -> dict[str, list[_Phrase]]:
 
 
 @cache
-def _keys() -> frozenset[bytes]:
-    return frozenset(word.encode() for word, own in _phrases().items() if any(p.stance != "asserted" for p in own))
+def _partners() -> dict[bytes, set[bytes]]:
+    """For each word that a cue is looked up by, words of which the sentence must hold one too."""
+    partners: dict[bytes, set[bytes]] = {}
+    for word, own in _phrases().items():
+        for phrase in (phrase for phrase in own if phrase.stance != "asserted"):
+            places = [place for place in phrase.after + phrase.before if all(map(str.islower, place))]
+            rarest = min(places, key=lambda place: len(place & _COMMON), default={word})
+            partners.setdefault(word.encode(), set()).update(map(str.encode, rarest))
+    return partners

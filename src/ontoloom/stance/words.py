@@ -24,6 +24,7 @@ COPULAS = words_of("is are was were be been being remain+ prove+ proven seem+ ap
 AUXILIARIES = words_of("is are was were has have had do does did can could may might will would should must")
 AUXILIARIES |= NOT - {"not", "never"}
 PRONOUNS = words_of("he she it they we i there")
+POSSESSIVES = words_of("his her its their")
 ARTICLES = words_of("a an the its his her their this these")
 PREPOSITIONS = words_of("in on at of for to from with by as between among against into within during under")
 RELATIVES = words_of("who whom whose which where")
@@ -37,7 +38,7 @@ FRONTED = words_of(
 )
 """They open a phrase that the first comma closes."""
 ADVERBS = words_of("also then later still instead now soon even often already ever yet so rather thus long well")
-DEGREES = words_of("very quite much more most less far somewhat at best all but as since and to mere pure")
+DEGREES = words_of("very quite much more most less far somewhat at best all but as since and to mere pure considered")
 """They may stand between a copula and its adjective."""
 RECIPROCAL = words_of(
     "marry+ wed wedding engaged meet met merge+ related associated linked correlate+ interact+ bind connected each "
@@ -46,7 +47,8 @@ RECIPROCAL = words_of(
 """Predicates that relate the parts of their subject to each other."""
 _IRREGULAR_VERBS = words_of(
     "became began went took made won wrote led left found gave held grew came built sang ran met got lost sold "
-    "bought kept fell rose said says remains lives works causes induces increases reduces inhibits plays"
+    "bought kept fell rose said says remains lives works causes induces increases reduces inhibits plays "
+    "suggest suggests"
 )
 
 LINKS = words_of(
@@ -66,9 +68,11 @@ ROLES = words_of(
     "president chairman chairwoman chief executive director spokesman spokeswoman leader founder minister governor "
     "mayor senator secretary manager coach head officer official analyst professor capital wife husband son daughter "
     "father mother brother sister subsidiary unit gene variant mutation+ polymorphism+ inhibitor+ agonist+ "
-    "antagonist+ receptor+ novel film album song single former vice"
+    "antagonist+ receptor+ novel film album song single former vice commander ambassador judge justice actor actress "
+    "singer writer author native blocker+ scavenger+"
 )
 """Nouns that stand between two names in one phrase, as in "Apple founder Steve Jobs"."""
+REPORTING = words_of("said says told added announced stated reiterated noted explained")
 TITLES = words_of("Dr Mr Mrs Ms Sen Gov Rep Gen Prime King Queen Prince Princess Sir")
 STATING = words_of(
     "cause+ induce+ produce+ develop+ increase+ decrease+ reduce+ lower+ raise+ elevate+ enhance+ inhibit+ block+ "
