@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ontoloom.methods.common.pairs import Mentioned, candidate_pairs, candidate_pairs_of
 from ontoloom.runtime.windows import cut_windows
 
 
@@ -41,6 +42,37 @@ def test_a_heading_is_a_sentence_of_its_own_but_a_wrapped_line_is_not(tokenizer)
 def test_a_long_text_keeps_every_word(tokenizer):
     text = "Many words follow here. " * 3000 + "plain " * 5000
     assert words(tokenizer, text) == text.replace(".", " .").split()
+
+
+_PIECES = ["Ada ", "NASA", " , ", ". ", "\n\n", "\n- ", "\r", "8", ".5", "e\u0301", "\u0301", "北", "😀", " ", "x"]
+
+
+@given(texts=st.lists(st.lists(st.sampled_from(_PIECES), max_size=12).map("".join), min_size=1, max_size=5))
+def test_a_text_has_the_same_tokens_among_others(tokenizer, texts):
+    for text, tokens in zip(texts, tokenizer.each(texts), strict=True):
+        np.testing.assert_equal(vars(tokens), vars(tokenizer(text)))
+
+
+@given(
+    windows=st.lists(
+        st.tuples(
+            st.lists(st.integers(0, 4), max_size=12),
+            st.frozensets(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=2),
+        ),
+        min_size=1,
+        max_size=4,
+    )
+)
+def test_a_window_has_the_same_pairs_among_others(general, tokenizer, windows):
+    config, tokens = general.manifest.config, tokenizer("Ada met Bob. " * 9)
+    tables = config.allowed(), ~config.allowed()
+    mentioned = [
+        Mentioned(tokens, np.array([(3 * at, 3 * at, e % 3, e) for at, e in enumerate(own)], int).reshape(-1, 4), asked)
+        for own, asked in windows
+    ]
+    for window, pairs in zip(mentioned, candidate_pairs_of(mentioned, config, *tables), strict=True):
+        alone = candidate_pairs(tokens, window.mentions, config, tables[bool(window.asked)], window.asked)
+        np.testing.assert_equal(vars(pairs), vars(alone))
 
 
 def test_windows_can_keep_to_one_sentence(tokenizer):

@@ -27,7 +27,7 @@ from ontoloom.methods.common.config import FactsConfig
 from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.joint.decoding import JointExtractor
 from ontoloom.methods.joint.features import Features
-from ontoloom.methods.joint.reading import JointClassifier
+from ontoloom.methods.joint.reading import BATCHES_PER_READ, JointClassifier, JointReader
 from ontoloom.methods.rkbert.config import RkbertConfig
 from ontoloom.methods.rkbert.decoding import RkbertClassifier
 from ontoloom.models.folder import WEIGHTS, Manifest, graph_file, locate, read_manifest, read_vocabulary
@@ -228,6 +228,7 @@ class Model:
             tokenizer=self.vocabulary.tokenizer,
             languages=self.manifest.languages,
             workers=self.workers,
+            batches_per_read=BATCHES_PER_READ if isinstance(extractor, JointReader) else 1,
         ):
             if document.foreign_passages():
                 self._report_foreign(document)

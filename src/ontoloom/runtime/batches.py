@@ -1,7 +1,8 @@
 """Windows as the arrays that an encoder takes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -42,6 +43,11 @@ def same_length_batches(lengths: Sequence[int], batch_tokens: int) -> Iterator[l
         size = max(1, batch_tokens // length)
         for start in range(0, len(indices), size):
             yield indices[start : start + size]
+
+
+def bounds_of(parts: Iterable[Sized]) -> Array:
+    """Where each part starts once they are joined, and then where the last one ends."""
+    return np.array([0, *accumulate(map(len, parts))])
 
 
 def stack(arrays: Sequence[Array], fill: float = 0) -> Array:

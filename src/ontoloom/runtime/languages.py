@@ -33,14 +33,14 @@ def foreign_passages(text: str, tokens: Tokens, known: Collection[str]) -> list[
     """The sentences among `tokens` that are in none of the `known` languages."""
     if not known:
         return []
-    whole = int(tokens.starts[0]), int(tokens.ends[-1])
+    whole = tokens.span()
     shares = _shares(text[slice(*whole)])
     if all(language in known for language in shares):
         return []
     passages = []
     sentences = tokens.sentence_ranges()
     for first, stop in sentences:
-        span = int(tokens.starts[first]), int(tokens.ends[stop - 1])
+        span = tokens.span(first, stop - 1)
         # A sentence that is too short to tell is taken to be in the window's main language.
         language = next(iter(_shares(text[slice(*span)]) or shares))
         if language not in known:
@@ -54,7 +54,7 @@ def _shares(text: str) -> dict[str, int]:
     if len(words) < _MIN_PLAIN_WORDS:
         words = _WORD.findall(text)
     # Names look foreign in any language, so only words without capitals give evidence.
-    evidence = " ".join(word for word in words if word == word.lower())
+    evidence = " ".join([word for word in words if word == word.lower()])
     other_letters = 0 if evidence.isascii() else len(_LATIN.sub("", evidence).replace(" ", ""))
     # One letter of another script says about as much as a Latin word does.
     is_other_script = other_letters >= max(4, len(words))

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
-from itertools import pairwise
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -47,17 +49,28 @@ class Tokens:
         return len(self.ids)
 
     def __getitem__(self, rows: slice) -> "Tokens":
-        return Tokens(*(getattr(self, column.name)[rows] for column in fields(self)))
+        return Tokens(*[column[rows] for column in vars(self).values()])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Tokens"]) -> "Tokens":
+        """The rows of each in turn. Their characters, sentences and paragraphs keep their own numbers."""
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def span(self, first: int = 0, last: int = -1) -> tuple[int, int]:
+        """The characters of the tokens `first` to `last`."""
+        return self.starts.item(first), self.ends.item(last)
 
     def sentence_span(self, first: int, last: int) -> tuple[int, int]:
         """The characters of the sentences numbered `first` to `last`."""
-        start, stop = np.searchsorted(self.sentences, [first, last + 1])
+        start, end = bisect_left(self.sentences.data, first), bisect_right(self.sentences.data, last) - 1
         # A heading's last token is a full stop that the text does not have.
-        stop -= self.starts[stop - 1] == self.ends[stop - 1]
-        return int(self.starts[start]), int(self.ends[stop - 1])
+        return self.span(start, end - (self.starts.item(end) == self.ends.item(end)))
 
     def sentence_ranges(self) -> list[tuple[int, int]]:
-        return list(pairwise([0, *(np.flatnonzero(np.diff(self.sentences)) + 1).tolist(), len(self)]))
+        sentences, bounds = self.sentences.data, [0]
+        while bounds[-1] < len(sentences):
+            bounds.append(bisect_right(sentences, sentences[bounds[-1]]))
+        return list(pairwise(bounds)) or [(0, 0)]
 
 
 class Tokenizer:
@@ -73,24 +86,29 @@ class Tokenizer:
         self.unknown_id = self._tokenizer.token_to_id(getattr(self._tokenizer.model, "unk_token", None) or "<unk>")
 
     def __call__(self, text: str) -> Tokens:
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).copy()
+        return self.each([text])[0]
+
+    def each(self, texts: Sequence[str]) -> list[Tokens]:
+        """Each text's own tokens. On short texts this is several times faster than a call for each."""
+        # With a space after each text, the positions before and after it both read as a space.
+        joined = " ".join([*texts, ""])
+        origins = [0, *accumulate(len(text) + 1 for text in texts)][:-1]
+        codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32).copy()
         kinds = _character_kinds(codes)
         # The encoder reads a copy of the same length, so its offsets hold for the original.
         codes[(kinds == _SPACE) & (codes != ord("\n"))] = ord(" ")
-        breaks = [match.start() for match in _UNMARKED_END.finditer(text)]
+        breaks = [origin + at for origin, text in zip(origins, texts, strict=True) for at in _unmarked_ends(text)]
         codes[breaks] = ord(".")
         readable = codes.tobytes().decode("utf-32-le")
+        blocks = [
+            (origin + start, block)
+            for origin, text in zip(origins, texts, strict=True)
+            for start, block in _blocks(readable[origin : origin + len(text)])
+        ]
+        ids, starts, ends = self._encoded(blocks)
+        bounds = np.append(starts.searchsorted(origins), len(starts))
+        owners = np.repeat(np.arange(len(texts)), np.diff(bounds))
 
-        ids, offsets, sentence_starts = [], [], []
-        for start, block in _blocks(readable):
-            encoding = self._tokenizer.encode(block, add_special_tokens=False)
-            ids.append(np.array(encoding.ids, np.int32))
-            offsets.append(np.array(encoding.offsets, np.int32).reshape(-1, 2) + start)
-            sentence_starts += [start + s["start_index"] for s in sentencex.get_sentence_boundaries("en", block)]
-        starts, ends = np.concatenate(offsets).T
-
-        # With one space after the text, position -1 and position len(text) both read as a space.
-        kinds = np.append(kinds, np.int8(_SPACE))
         starts = np.minimum(starts + (kinds[starts] == _SPACE), ends)
         if (kinds == _MARK).any():
             # Tokenizers that strip accents leave a word's last combining mark outside its token.
@@ -98,22 +116,45 @@ class Tokenizer:
             ends = bases[np.searchsorted(bases, ends)]
         in_word = kinds >= _MARK
         # The "83" of "83.5" is no name of its own, and no year.
-        in_word[[match.start() for match in _DECIMAL_POINT.finditer(text)]] = True
+        in_word[[match.start() for match in _DECIMAL_POINT.finditer(joined)]] = True
         solid = starts < ends
-        apart = np.append(ends[:-1] <= starts[1:], True)[: len(starts)]
-        sentences = np.searchsorted(sentence_starts, starts, "right")
-        opens_word = solid & np.roll(apart, 1) & ~(in_word[starts - 1] & in_word[starts])
-        return Tokens(
-            ids=np.concatenate(ids),
+        apart = np.ones(len(starts) + 1, bool)
+        apart[1:-1] = ends[:-1] <= starts[1:]
+        opens_word = solid & apart[:-1] & ~(in_word[starts - 1] & in_word[starts])
+        sentences = np.searchsorted(_sentence_starts(blocks), starts, "right")
+        sentences = np.cumsum(np.diff(sentences, prepend=sentences[:1]) > 0, dtype=np.int32)
+        origin = np.array(origins, np.int32)[owners]
+        tokens = Tokens(
+            ids=ids,
             shapes=_shapes(kinds, starts, ends),
-            starts=starts,
-            ends=ends,
+            starts=starts - origin,
+            ends=(ends - origin).astype(np.int32),
             opens_word=opens_word,
-            closes_word=solid & apart & ~(in_word[ends - 1] & in_word[ends]),
-            attached=opens_word & (kinds[starts - 1] != _SPACE) & _is_split(text),
-            sentences=np.cumsum(np.diff(sentences, prepend=sentences[:1]) > 0, dtype=np.int32),
-            paragraphs=np.searchsorted(breaks, starts).astype(np.int32),
+            closes_word=solid & apart[1:] & ~(in_word[ends - 1] & in_word[ends]),
+            attached=opens_word & (kinds[starts - 1] != _SPACE) & np.array(list(map(_is_split, texts)), bool)[owners],
+            sentences=sentences - sentences[bounds[owners]],
+            paragraphs=(np.searchsorted(breaks, starts) - np.searchsorted(breaks, origin)).astype(np.int32),
         )
+        return [tokens[start:stop] for start, stop in pairwise(bounds.tolist())]
+
+    def _encoded(self, blocks: Sequence[tuple[int, str]]) -> tuple[Array, Array, Array]:
+        """The id, start and end of each token of the blocks, which come with their own starts."""
+        ids, offsets, counts = array("i"), array("i"), []
+        for _, block in blocks:
+            encoding = self._tokenizer.encode(block, add_special_tokens=False)
+            ids.extend(encoding.ids)
+            offsets.extend(chain.from_iterable(encoding.offsets))
+            counts.append(len(encoding))
+        shift = np.array([start for start, _ in blocks], np.int32).repeat(counts)
+        return np.array(ids), np.array(offsets)[::2] + shift, np.array(offsets)[1::2] + shift
+
+
+def _unmarked_ends(text: str) -> list[int]:
+    return [match.start() for match in _UNMARKED_END.finditer(text)] if "\n" in text or "\r" in text else []
+
+
+def _sentence_starts(blocks: Sequence[tuple[int, str]]) -> list[int]:
+    return [at + s["start_index"] for at, block in blocks for s in sentencex.get_sentence_boundaries("en", block)]
 
 
 def _is_split(text: str) -> bool:

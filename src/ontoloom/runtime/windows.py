@@ -37,7 +37,10 @@ def are_lone_sentences(training_texts: Sequence[Tokens]) -> bool:
 def cut_windows(tokens: Tokens, size: int, by_sentence: bool = False) -> Iterator[Window]:
     """With `by_sentence`, no window holds more than one sentence."""
     for start, stop in tokens.sentence_ranges() if by_sentence else [(0, len(tokens))]:
-        yield from _overlapping(tokens[start:stop], size, start)
+        if stop - start > size:
+            yield from _overlapping(tokens[start:stop], size, start)
+        elif stop > start:
+            yield Window(tokens[start:stop], start, range(stop - start))
 
 
 def _overlapping(tokens: Tokens, size: int, offset: int) -> Iterator[Window]:
@@ -61,5 +64,4 @@ def _overlapping(tokens: Tokens, size: int, offset: int) -> Iterator[Window]:
         owned_to = cut(following + margin, middle, end - margin)
         yield Window(tokens[start:end], offset + start, range(owned_from - start, owned_to - start))
         start, owned_from = following, owned_to
-    if len(tokens):
-        yield Window(tokens[start:], offset + start, range(owned_from - start, len(tokens) - start))
+    yield Window(tokens[start:], offset + start, range(owned_from - start, len(tokens) - start))

@@ -32,15 +32,17 @@ class Vote(NamedTuple):
     def of(cls, window: InformedWindow, ends: Array, relation: str, score: float, config: FactsConfig) -> "Vote":
         """`ends` holds the head's row of the table of mentions, and the tail's."""
         tokens, rows = window.tokens, ends.tolist()
-        head, tail = (End(r[ENTITY], (int(tokens.starts[r[FIRST]]), int(tokens.ends[r[LAST]]))) for r in rows)
-        return cls(head, tail, relation, score, _evidence(tokens, ends), _shown(window, rows, config))
+        head, tail = [End(row[ENTITY], tokens.span(row[FIRST], row[LAST])) for row in rows]
+        return cls(head, tail, relation, score, _evidence(tokens, rows), _shown(window, rows, config))
 
 
-def _evidence(tokens: Tokens, ends: Array) -> tuple[Span, ...]:
+def _evidence(tokens: Tokens, ends: Sequence[Sequence[int]]) -> tuple[Span, ...]:
     """The sentence that holds both mentions, or the sentence of each."""
-    (one, one_last), (other, other_last) = sorted(tokens.sentences[ends[:, [FIRST, LAST]]].tolist())
-    runs = [(one, max(one_last, other_last))] if other <= one_last else [(one, one_last), (other, other_last)]
-    return tuple(tokens.sentence_span(*run) for run in runs)
+    sentence = tokens.sentences.item
+    (one, one_last), (other, other_last) = sorted([(sentence(end[FIRST]), sentence(end[LAST])) for end in ends])
+    if other <= one_last:
+        return (tokens.sentence_span(one, max(one_last, other_last)),)
+    return tokens.sentence_span(one, one_last), tokens.sentence_span(other, other_last)
 
 
 def _shown(window: InformedWindow, ends: Sequence[Sequence[int]], config: FactsConfig) -> tuple[Triple, ...]:

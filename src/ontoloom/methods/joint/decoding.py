@@ -10,14 +10,18 @@ from msgspec.structs import replace
 from ontoloom.core.document import Document, Entity
 from ontoloom.core.names import is_abbreviation
 from ontoloom.methods.common.calibration import Scale, logit
-from ontoloom.methods.common.mentions import ENTITY, FIRST
+from ontoloom.methods.common.mentions import ENTITY
 from ontoloom.methods.common.votes import Vote, elected
 from ontoloom.methods.common.windows import InformedWindow
 from ontoloom.methods.joint.features import is_candidate_span
 from ontoloom.methods.joint.grouping import Mention, group_mentions, with_one_type_per_name
 from ontoloom.methods.joint.reading import Encoded, JointReader
+from ontoloom.runtime.batches import bounds_of
 from ontoloom.runtime.pipeline import Passage
-from ontoloom.runtime.tokens import Array
+from ontoloom.runtime.tokens import Array, Tokens
+
+_Candidate = tuple[int, int, int, float]
+"""A span's first token, its last, its type and its score."""
 
 
 class Link(NamedTuple):
@@ -36,32 +40,46 @@ class Findings(NamedTuple):
 @dataclass(frozen=True)
 class JointExtractor(JointReader):
     def read(self, passages: Sequence[Passage[InformedWindow]]) -> list[Findings]:
-        findings = []
-        for passage, encoded in zip(passages, self.encode([passage.window for passage in passages]), strict=True):
-            mentions, table = self._mentions(passage, encoded.span_logits)
-            owned = [
-                m for m, first in zip(mentions, table[:, FIRST].tolist(), strict=True) if first in passage.window.owned
-            ]
-            findings.append(Findings(owned, self._links(passage.window, mentions, table, encoded)))
-        return findings
+        config, windows = self.features.config, [passage.window for passage in passages]
+        encoded = self.encode(windows)
+        spans = [_without_overlaps(own, config.nested) for own in self._candidates(passages, encoded)]
+        mentions, tables = zip(*map(self._mentions, passages, spans), strict=True)
+        least = config.calibration.relations.score(config.relation_threshold)
+        votes = self.votes(windows, tables, encoded, least)
+        return [
+            Findings(
+                [mention for mention, span in zip(mentions[at], spans[at], strict=True) if span[0] in window.owned],
+                _links(votes[at], mentions[at], tables[at], least),
+            )
+            for at, window in enumerate(windows)
+        ]
 
-    def _mentions(self, passage: Passage[InformedWindow], logits: Array) -> tuple[list[Mention], Array]:
-        tokens, config = passage.window.tokens, self.features.config
+    def _candidates(
+        self, passages: Sequence[Passage[InformedWindow]], encoded: Sequence[Encoded]
+    ) -> list[list[_Candidate]]:
+        """Per passage, the spans that reach the threshold."""
+        threshold, parts = self.features.config.mention_threshold, [passage.window.tokens for passage in passages]
+        logits, bounds = np.concatenate([own.span_logits for own in encoded]), bounds_of(parts)
         # No span can reach the threshold unless one of its types does so against "no mention" alone.
-        hopeful = np.flatnonzero(logits > logit(config.mention_threshold)) // logits.shape[2]
+        hopeful = np.flatnonzero(logits > logit(threshold)) // logits.shape[2]
         first, width = np.divmod(np.unique(hopeful), logits.shape[1])
         odds = np.exp(np.minimum(logits[first, width].astype(np.float64), 500))
         scores = odds.max(1) / (1 + odds.sum(1))
-        last = first + width
-        good = (scores >= config.mention_threshold) & is_candidate_span(tokens, first, last)
-        for start, end in (unread.span for unread in passage.unread):
-            good &= (tokens.ends[np.minimum(last, len(tokens) - 1)] <= start) | (tokens.starts[first] >= end)
+        last, owner = first + width, bounds.searchsorted(first, "right") - 1
+        good = (scores >= threshold) & (last < bounds[owner + 1]) & is_candidate_span(Tokens.joined(parts), first, last)
 
-        candidates = zip(*(column[good].tolist() for column in (first, last, odds.argmax(1), scores)), strict=True)
-        kept = _without_overlaps(list(candidates), config.nested)
+        candidates: list[list[_Candidate]] = [[] for _ in passages]
+        columns = first - bounds[owner], last - bounds[owner], odds.argmax(1), scores
+        spans = zip(*(column[good].tolist() for column in columns), strict=True)
+        for at, span in zip(owner[good].tolist(), spans, strict=True):
+            if not passages[at].unread or passages[at].reads(*parts[at].span(*span[:2])):
+                candidates[at].append(span)
+        return candidates
+
+    def _mentions(self, passage: Passage[InformedWindow], spans: list[_Candidate]) -> tuple[list[Mention], Array]:
+        tokens, config = passage.window.tokens, self.features.config
         mentions = [
-            Mention(int(tokens.starts[first]), int(tokens.ends[last]), config.entity_types[kind], score)
-            for first, last, kind, score in kept
+            Mention(*tokens.span(first, last), config.entity_types[kind], score) for first, last, kind, score in spans
         ]
         mentions = with_one_type_per_name(passage.text, mentions, config.short_forms)
         entities = (
@@ -71,24 +89,9 @@ class JointExtractor(JointReader):
         )
         table = [
             (*span[:2], config.entity_types.index(mention.type), entity)
-            for span, mention, entity in zip(kept, mentions, entities, strict=True)
+            for span, mention, entity in zip(spans, mentions, entities, strict=True)
         ]
         return mentions, np.array(table, np.int64).reshape(-1, 4)
-
-    def _links(self, window: InformedWindow, mentions: list[Mention], table: Array, encoded: Encoded) -> list[Link]:
-        config = self.features.config
-        least = config.calibration.relations.score(config.relation_threshold)
-        if not (votes := self.votes(window, table, encoded, least)):
-            return []
-        # A fact is no surer than the things that it joins.
-        sureness = np.zeros(len(mentions))
-        np.maximum.at(sureness, table[:, ENTITY], [mention.score for mention in mentions])
-        at = {(mention.start, mention.end): mention for mention in mentions}
-        return [
-            Link(vote._replace(score=score), at[vote.head.span], at[vote.tail.span])
-            for vote in votes
-            if (score := float(vote.score * sureness[vote.head.entity] * sureness[vote.tail.entity])) >= least
-        ]
 
     def assemble(self, document: Document, findings: Sequence[Findings]) -> Document:
         text, config = document.text, self.features.config
@@ -111,9 +114,24 @@ class JointExtractor(JointReader):
         return replace(document, entities=entities, relations=elected(votes, config, config.calibration.relations))
 
 
-def _without_overlaps(spans: list[tuple[int, int, int, float]], nested: bool) -> list[tuple[int, int, int, float]]:
-    """The surest spans (first, last, type, score) that do not clash, in text order."""
-    kept: list[tuple[int, int, int, float]] = []
+def _links(votes: Sequence[Vote], mentions: Sequence[Mention], table: Array, least: float) -> list[Link]:
+    if not votes:
+        return []
+    # A fact is no surer than the things that it joins.
+    sureness = [0.0] * len(mentions)
+    for mention, entity in zip(mentions, table[:, ENTITY].tolist(), strict=True):
+        sureness[entity] = max(sureness[entity], mention.score)
+    at = {mention[:2]: mention for mention in mentions}
+    return [
+        Link(vote._replace(score=score), at[vote.head.span], at[vote.tail.span])
+        for vote in votes
+        if (score := vote.score * sureness[vote.head.entity] * sureness[vote.tail.entity]) >= least
+    ]
+
+
+def _without_overlaps(spans: list[_Candidate], nested: bool) -> list[_Candidate]:
+    """The surest spans that do not clash, in text order."""
+    kept: list[_Candidate] = []
     covering: dict[int, list[tuple[int, int]]] = {}
     for span in sorted(spans, key=lambda span: -span[3]):
         first, last = span[:2]
@@ -127,7 +145,11 @@ def _without_overlaps(spans: list[tuple[int, int, int, float]], nested: bool) ->
 
 def _entity(text: str, mentions: list[Mention], scale: Scale) -> Entity:
     """An entity goes by its fullest name, and among spellings of that, by one that no sentence start capitalised."""
-    names = [" ".join(text[mention.start : mention.end].split()) for mention in mentions]
-    name = max(names, key=lambda name: (not is_abbreviation(name), len(name.rstrip("s")), -len(name), name))
-    score = scale.chance(max(mention.score for mention in mentions))
+    names = {" ".join(text[mention.start : mention.end].split()) for mention in mentions}
+    name = max(names, key=_fullness) if len(names) > 1 else names.pop()
+    score = scale.chance(max([mention.score for mention in mentions]))
     return Entity(mentions[0].type, name, tuple((m.start, m.end) for m in mentions), score=score)
+
+
+def _fullness(name: str) -> tuple[bool, int, int, str]:
+    return not is_abbreviation(name), len(name.rstrip("s")), -len(name), name

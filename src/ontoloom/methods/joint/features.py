@@ -19,7 +19,7 @@ EXTRA_SLOTS = ("another type", "a branch")
 ATTACHED, BEFORE_ATTACHED, IN_FIRST_END, IN_OTHER_END = range(4)
 MARKS = 4 + 3 * SHAPES
 """What a token's word vector does not tell: those four, then the shapes of the word before, its own and the next."""
-_NEAR = np.arange(3)
+_NEAR = np.arange(3)[:, None]
 
 
 def is_candidate_span(tokens: Tokens, first: Array, last: Array) -> Array:
@@ -42,7 +42,7 @@ class Features:
         use = self.config.knowledge
         if not use:
             inputs = self.vocabulary.encoder_inputs([window.tokens for window in windows])
-            return inputs | {"marks": self._marks(windows, inputs["shapes"].shape[1])}
+            return inputs | {"marks": self._marks(windows, inputs["shapes"])}
         ids, shapes = self.vocabulary.ids_and_shapes([window.tokens for window in windows])
         inputs = {"shapes": shapes}
         if use.branches:
@@ -61,17 +61,23 @@ class Features:
                     hints[row, hit.first + 1, 0, slot] = hints[row, hit.last + 1, 1, slot] = 1
                     hints[row, hit.first + 1 : hit.last + 2, 2, slot] = 1
         vectors = self.vocabulary.table[ids].astype(np.float32, copy=False)
-        return inputs | {"vectors": vectors, "hints": hints, "marks": self._marks(windows, ids.shape[1])}
+        return inputs | {"vectors": vectors, "hints": hints, "marks": self._marks(windows, inputs["shapes"])}
 
-    def _marks(self, windows: Sequence[InformedWindow], length: int) -> Array:
-        marks = np.zeros((len(windows), length, MARKS), np.float32)
-        for own, window in zip(marks, windows, strict=True):
+    def _marks(self, windows: Sequence[InformedWindow], shapes: Array) -> Array:
+        marks = np.zeros((*shapes.shape, MARKS), np.float32)
+        opens_word = np.zeros(shapes.shape, bool)
+        for row, window in enumerate(windows):
             tokens = window.tokens
-            rows, words = np.arange(1, len(tokens) + 1), np.cumsum(tokens.opens_word)
-            own[rows, ATTACHED] = own[rows - 1, BEFORE_ATTACHED] = tokens.attached
-            shapes = np.concatenate([[0, 0], tokens.shapes[tokens.opens_word], [0]])
-            own[rows[:, None], 4 + _NEAR * SHAPES + shapes[words[:, None] + _NEAR]] = 1
+            opens_word[row, 1 : len(tokens) + 1] = tokens.opens_word
+            marks[row, 1 : len(tokens) + 1, ATTACHED] = tokens.attached
             if self.config.marks_ends and window.asked:
                 for number, (first, last) in enumerate(window.mentions[:, :2].tolist()):
-                    own[first + 1 : last + 2, IN_OTHER_END if number else IN_FIRST_END] = 1
+                    marks[row, first + 1 : last + 2, IN_OTHER_END if number else IN_FIRST_END] = 1
+        marks[:, :-1, BEFORE_ATTACHED] = marks[:, 1:, ATTACHED]
+        # The words of all windows are numbered in one run, with two of no shape before each window's.
+        words = opens_word.cumsum().reshape(shapes.shape) + 2 * np.arange(len(windows))[:, None]
+        word_shapes = np.zeros(words[-1, -1] + 3, int)
+        word_shapes[words[opens_word] + 1] = shapes[opens_word]
+        rows, places = shapes.nonzero()
+        marks[rows, places, 4 + _NEAR * SHAPES + word_shapes[words[rows, places] + _NEAR]] = 1
         return marks

@@ -30,14 +30,15 @@ def with_one_type_per_name(text: str, mentions: Sequence[Mention], short_forms: 
     People are exempt, as places and firms are named after them.
     """
     names = [text[mention.start : mention.end] for mention in mentions]
-    votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    votes: dict[str, dict[str, float]] = {}
     for name, mention in zip(names, mentions, strict=True):
         if mention.type not in short_forms:
-            votes[name][mention.type] += mention.score
+            scores = votes.setdefault(name, {})
+            scores[mention.type] = scores.get(mention.type, 0) + mention.score
     types = {name: max(scores, key=scores.__getitem__) for name, scores in votes.items()}
     types |= {names[short]: types[names[long]] for short, long in _definitions(text, mentions) if names[long] in types}
     return [
-        mention if mention.type in short_forms else mention._replace(type=types[name])
+        mention if mention.type in short_forms or mention.type == types[name] else mention._replace(type=types[name])
         for name, mention in zip(names, mentions, strict=True)
     ]
 
