@@ -6,15 +6,13 @@ python benchmarks/distant.py DATA [conll04] [bc5cdr] [sparse] [supervised] --wor
 """
 
 import csv
-import subprocess
-import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from arguments import parser_for
 from fact_key import FactKey
 from msgspec.structs import replace
+from timing import timed_training
 
 import ontoloom
 from ontoloom import Document
@@ -31,17 +29,14 @@ TOP = 100
 
 def learned(data: Path, name: str, work: Path) -> tuple[Model, str]:
     """The model, and the minutes that the whole command took."""
-    folder, timing, own = work / f"{name}.model", work / f"{name}.minutes", data / "distant" / name
+    folder, own = work / f"{name}.model", data / "distant" / name
     if name == "supervised":
         command = ["train", *(data / file for file in BC5CDR[:2]), "-o", folder]
     else:
         command = ["build", own / "texts.jsonl", "--learn", "-o", work / f"{name}.db", "--kg", own / "kg.csv"]
         command += ["--kg", data / MEDIC] * (name == "sparse")
-    if not timing.exists():
-        started = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "ontoloom", *map(str, command)], check=True)
-        timing.write_text(f"{(time.perf_counter() - started) / 60:.1f}")
-    return ontoloom.load(folder), timing.read_text()
+    minutes = timed_training(folder, *command)
+    return ontoloom.load(folder), f"{minutes:.1f}"
 
 
 def chemical_disease(data: Path, relation: str) -> Iterator[Document]:

@@ -5,14 +5,12 @@ python benchmarks/quality.py DATA [NAME...] --work FOLDER [--size SIZE] [--seeds
 The work folder keeps the models, so a second run only scores them. A row is the mean over the seeds.
 """
 
-import subprocess
-import sys
-import time
 from pathlib import Path
 from statistics import fmean
 
 from arguments import parser_for
 from msgspec.structs import replace
+from timing import timed_training
 
 import ontoloom
 from ontoloom import Document
@@ -43,13 +41,8 @@ def trained(data: Path, name: str, work: Path, size: str = "default", seed: int 
     if not (files := BENCHMARKS[name][0]):
         return ontoloom.load(name), 0
     folder = work / f"{name}-{size}-{seed}"
-    timing = folder.with_suffix(".minutes")
-    if not timing.exists():
-        command = ["train", *(data / file for file in files), "-o", folder, "--size", size, "--seed", seed]
-        started = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "ontoloom", *map(str, command)], check=True)
-        timing.write_text(f"{(time.perf_counter() - started) / 60:.1f}")
-    return ontoloom.load(folder), float(timing.read_text())
+    minutes = timed_training(folder, "train", *(data / f for f in files), "-o", folder, "--size", size, "--seed", seed)
+    return ontoloom.load(folder), minutes
 
 
 def test_split(data: Path, name: str, model: Model) -> list[Document]:

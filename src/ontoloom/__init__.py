@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ontoloom.graph.rules import Rules
     from ontoloom.graph.store import Graph
     from ontoloom.jobs.build import build
+    from ontoloom.jobs.discover import discover_schema
     from ontoloom.jobs.evaluate import evaluate
     from ontoloom.jobs.export import export
     from ontoloom.jobs.schema import find_schema
@@ -30,6 +31,7 @@ __all__ = [
     "Schema",
     "__version__",
     "build",
+    "discover_schema",
     "evaluate",
     "export",
     "find_schema",
@@ -48,6 +50,7 @@ _MODULES = {
     "Rules": "graph.rules",
     "Schema": "core.schema",
     "build": "jobs.build",
+    "discover_schema": "jobs.discover",
     "evaluate": "jobs.evaluate",
     "export": "jobs.export",
     "find_schema": "jobs.schema",

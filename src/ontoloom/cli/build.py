@@ -10,6 +10,7 @@ from ontoloom.cli.options import (
     Precision,
     SchemaFile,
     Settings,
+    TeacherUrl,
     TrainingDevice,
     settings_of,
 )
@@ -23,8 +24,9 @@ def build(
     kg: KnowledgeFiles = None,
     precision: Precision = None,
     learn: Annotated[
-        bool, typer.Option("--learn", help="First train a model on the documents and the facts in --kg.")
+        bool, typer.Option("--learn", help="First train a model on the documents, from --kg or --schema.")
     ] = False,
+    teacher: TeacherUrl = None,
     settings: Settings = None,
     rules: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Names to merge, and never to merge. The graph keeps them.")
@@ -48,6 +50,7 @@ def build(
             kg=kg,
             precision=precision,
             learn=learn,
+            teacher=teacher,
             settings=settings_of(settings),
             rules=rules,
             prune=prune,

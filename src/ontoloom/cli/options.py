@@ -27,6 +27,10 @@ TrainingDevice = Annotated[
     str | None,
     typer.Option("--device", metavar="NAME", help="cpu or cuda. Training takes a GPU if there is one."),
 ]
+TeacherUrl = Annotated[
+    str | None,
+    typer.Option("--teacher", metavar="URL", help="Send a sample to this OpenAI-compatible server, to be labelled."),
+]
 GivenEntities = Annotated[
     bool, typer.Option("--given-entities", help="Keep the input's entities, and classify the pairs among them.")
 ]

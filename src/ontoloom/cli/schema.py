@@ -1,15 +1,18 @@
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from ontoloom.cli.options import Device, Inputs, ModelName, OutputFile
+from ontoloom.cli.options import MODEL_HELP, Device, Inputs, OutputFile
 
 
 def schema(
     inputs: Inputs,
     output: OutputFile = None,
-    model: ModelName = "general",
+    model: Annotated[str | None, typer.Option(metavar="M", help=f"{MODEL_HELP}  [default: general]")] = None,
+    discover: Annotated[
+        bool, typer.Option("--discover", help="Propose types from the documents' own terms, not from a model's.")
+    ] = False,
     sample: Annotated[
         int | None, typer.Option(metavar="N", help="Look at N random documents, and estimate what is still unseen.")
     ] = None,
@@ -18,18 +21,20 @@ def schema(
 ) -> None:
     """Find which types of things the documents hold, and how they are linked."""
     from ontoloom.cli.terminal import running
-    from ontoloom.jobs.schema import find_schema
-    from ontoloom.models.model import load
+    from ontoloom.core.errors import UsageError
 
     with running() as terminal:
-        found = find_schema(
-            *inputs,
-            model=load(model, device),
-            output=output,
-            sample=sample,
-            seed=seed,
-            on_error=terminal.on_error,
-            watch=terminal.watch,
-        )
+        options: dict[str, Any] = {"output": output, "sample": sample, "seed": seed, "on_error": terminal.on_error}
+        if discover:
+            from ontoloom.jobs.discover import discover_schema
+
+            if model:
+                raise UsageError("--discover uses no model's types. Leave out --model.")
+            found = discover_schema(*inputs, device=device, **options)
+        else:
+            from ontoloom.jobs.schema import find_schema
+            from ontoloom.models.model import load
+
+            found = find_schema(*inputs, model=load(model or "general", device), watch=terminal.watch, **options)
         if not output:
             sys.stdout.buffer.write(found.to_yaml().encode())

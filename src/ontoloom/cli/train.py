@@ -3,13 +3,13 @@ from typing import Annotated
 
 import typer
 
-from ontoloom.cli.options import KnowledgeFiles, Settings, TrainingDevice, settings_of
+from ontoloom.cli.options import KnowledgeFiles, Settings, TeacherUrl, TrainingDevice, settings_of
 
 
 def train(
     data: Annotated[
         list[Path],
-        typer.Argument(metavar="DATA", readable=False, help="Labelled files, a reviewed graph, or raw text for --kg."),
+        typer.Argument(metavar="DATA", readable=False, help="Labelled files, a reviewed graph, or raw text."),
     ],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR", help="The folder to write the model to.")],
     dev: Annotated[
@@ -17,6 +17,8 @@ def train(
         typer.Option(help="Labelled data for choosing weights and thresholds. Default: a tenth of DATA."),
     ] = None,
     kg: KnowledgeFiles = None,
+    schema: Annotated[Path | None, typer.Option(help="Learn these types from raw text, by their examples.")] = None,
+    teacher: TeacherUrl = None,
     start: Annotated[
         str | None, typer.Option("--from", metavar="M", help="A model to learn on from. Default for joint: a starter.")
     ] = None,
@@ -35,7 +37,7 @@ def train(
     device: TrainingDevice = None,
     settings: Settings = None,
 ) -> None:
-    """Train a model on labelled documents, on a review, or on raw text and your facts. Run it again to resume."""
+    """Train a model on labels, a review, or raw text with your facts or a schema. Run it again to resume."""
     from ontoloom.cli.terminal import running
     from ontoloom.jobs.train import train
 
@@ -45,6 +47,8 @@ def train(
             output=output,
             dev=dev,
             kg=kg,
+            schema=schema,
+            teacher=teacher,
             start=start,
             method=method,
             encoder=encoder,

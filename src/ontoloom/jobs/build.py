@@ -51,7 +51,7 @@ class _Outputs:
         patterns = (glob.escape(own.stem) + "*" + own.suffix for own in (self.schema, self.new_facts))
         numbered = [path for pattern in patterns for path in self.graph.parent.glob(pattern)]
         sides = [f"{self.graph}{end}" for end in ("", "-wal", "-shm")]
-        return [*sides, self.report, self.model, f"{self.model}.partial", *numbered]
+        return [*sides, self.report, self.model, f"{self.model}.partial", f"{self.model}.teacher.jsonl", *numbered]
 
 
 def build(
@@ -65,6 +65,7 @@ def build(
     prune: bool = False,
     rebuild: bool = False,
     learn: bool = False,
+    teacher: str | None = None,
     settings: Mapping[str, Any] | None = None,
     device: str | None = None,
     on_error: OnError | None = None,
@@ -77,15 +78,18 @@ def build(
     `rules` replace those that the graph has. With `prune`, documents that are gone from their files are dropped.
     With `rebuild`, all that another model, precision, schema or `kg` read are read again.
     If `kg` has facts, a table of those that it lacks is written too. With `learn`, a model is first trained on the
-    documents and those facts, starting from `model`; `settings` and `on_step` are as for `train`.
+    documents, from those facts or else from `schema`; it starts from `model`, and `teacher`, `settings` and `on_step`
+    are as for `train`.
     With `device="cuda"`, a model that is given by name runs on the GPU.
     """
     outputs = _Outputs.beside(Path(output))
     check_replaceable(outputs.report, "Give the graph another name")
-    if settings and not learn:
-        raise UsageError("Settings are for training. Add --learn, or leave them out.")
+    if (settings or teacher is not None) and not learn:
+        raise UsageError("Settings and a teacher are for training. Add --learn, or leave them out.")
     if precision is not None and learn:
-        raise UsageError("A graph's facts cannot show how precise a model is. Leave out --precision, or --learn.")
+        raise UsageError(
+            "Labels that are guessed cannot show how precise a model is. Leave out --precision, or --learn."
+        )
     if not sources and (learn or not outputs.graph.exists()):
         raise UsageError("There is nothing to read. Name some files or folders.")
     known = opened(kg)
@@ -97,8 +101,9 @@ def build(
     with _opened_for_writing(outputs) as graph:
         is_named = learn or model is not None
         if learn:
-            if known is None:
-                raise UsageError("--learn needs facts to learn from. Name a table of them with --kg.")
+            if known is None and wanted is None:
+                raise UsageError("--learn needs a table of facts as --kg, or types with examples as --schema.")
+            by_schema = wanted is not None and (teacher is not None or not (known and known.index.signatures))
             if isinstance(model, Model):
                 raise UsageError("Learning starts from a model's files. Give its name or folder, not the loaded model.")
             # A refusal should not have to wait for the training.
@@ -106,7 +111,8 @@ def build(
             # Both passes read the documents, and meet the same faults.
             sources, on_error = _repeatable(sources, on_error), on_error and _once(on_error)
             train(
-                *sources, output=outputs.model, kg=known, start=model, method="joint", settings=settings,
+                *sources, output=outputs.model, kg=None if by_schema else known,
+                schema=wanted if by_schema else None, teacher=teacher, start=model, method="joint", settings=settings,
                 on_error=on_error, on_step=on_step, skip=skip, device=device,
             )  # fmt: skip
             model = outputs.model

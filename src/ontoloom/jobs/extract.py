@@ -11,9 +11,17 @@ from ontoloom.formats.reading import OnError, Source, read_some
 from ontoloom.jobs.given import GivenCheck
 from ontoloom.knowledge.graph import Knowledge, opened
 from ontoloom.methods.common.config import FactsConfig
+from ontoloom.models.folder import STARTER_NAMES
 from ontoloom.models.model import Model, Options, load
 
 log = logging.getLogger(__name__)
+
+ROUTES = (
+    "For texts of another domain, try another --model, or learn one with `ontoloom build --learn`, from your facts "
+    "(--kg) or from types with examples (--schema). `ontoloom schema --discover` proposes such types."
+)
+# On their own kinds of text, the starters find a fact in every few hundred characters.
+_CHARACTERS_A_FACT = 5000
 
 Watch = Callable[[Iterable[Document]], Iterable[Document]]
 """Sees each finished document go by, as a progress display does."""
@@ -78,16 +86,19 @@ def _types_explained(documents: Iterable[Document], model: Model, wants_facts: b
 
 def _explained(documents: Iterable[Document], model: Model, schema: Schema | None) -> Iterator[Document]:
     """Passes the documents on, and says at the end why there is no fact in them, if there is none."""
-    entities = relations = readable = 0
+    entities = relations = readable = characters = 0
     for document in documents:
         entities += len(document.entities or ())
         relations += len(document.relations or ())
         readable += len(document.text.strip()) > 1.1 * document.unread_characters()
+        characters += len(document.text) - document.unread_characters()
         yield document
     if relations:
+        if model.name in STARTER_NAMES and not schema and characters > max(relations, 4) * _CHARACTERS_A_FACT:
+            log.warning("%s finds few facts in these texts (%d). %s", model.name, relations, ROUTES)
         return
     types = ", ".join(kind.name for kind in (schema or model.schema).entity_types)
-    advice = "Try another model, or train one on texts like these."
+    advice = ROUTES
     if not entities and not readable:
         log.warning("No facts: the input has no text that %s can read.", model.name)
     elif not entities:
@@ -97,7 +108,8 @@ def _explained(documents: Iterable[Document], model: Model, schema: Schema | Non
     else:
         kept = " and the schema allows" if schema else ""
         if isinstance(config := model.manifest.config, FactsConfig) and config.relation_threshold >= 0.5:
-            advice = f"A lower --precision keeps less sure ones. {advice}" if config.calibration.precisions else advice
+            lower = "In `build` and `extract`, a lower --precision keeps less sure ones."
+            advice = f"{lower} {advice}" if config.calibration.precisions else advice
         log.warning(
             "No facts: among the entities found (%d), %s saw no relation that it knows%s. %s",
             entities,

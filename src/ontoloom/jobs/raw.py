@@ -1,28 +1,28 @@
-"""Reading training data of which some or all is raw text, for a knowledge graph to label."""
+"""Reading training data of which some or all is raw text, for a knowledge graph or a schema to label."""
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
+from typing import TypeVar
 
 from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
 from ontoloom.formats.reading import OnError, Source, read
 from ontoloom.jobs.labelled import DataSets
-from ontoloom.knowledge.graph import KnowledgeGraph
-from ontoloom.training.weak.passages import Matched, TooFewMatches, match
+from ontoloom.training.weak.passages import TooFewMatches
 
 log = logging.getLogger(__name__)
 
+Lesson = TypeVar("Lesson")
 
-def read_with_graph(
+
+def read_with_raw(
     sources: Sequence[Source],
-    kg: KnowledgeGraph,
-    minutes: float,
-    seed: int,
+    lesson_from: Callable[[Iterable[Document]], Lesson],
     on_error: OnError | None,
     skip: Collection[PathLike],
-) -> tuple[DataSets, Matched | None]:
-    """The labelled documents, and as much of the rest as there is time for. The rest may be larger than memory."""
+) -> tuple[DataSets, Lesson | None]:
+    """The labelled documents, and what `lesson_from` keeps of the rest. The rest may be larger than memory."""
     labelled: list[list[Document]] = [[] for _ in sources]
 
     def unlabelled() -> Iterator[Document]:
@@ -37,7 +37,7 @@ def read_with_graph(
     if (first := next(raw, None)) is None:
         return DataSets.of(labelled), None
     try:
-        return DataSets(labelled), match(chain([first], raw), kg, minutes, seed)
+        return DataSets(labelled), lesson_from(chain([first], raw))
     except TooFewMatches as error:
         if not any(labelled):
             raise

@@ -33,6 +33,10 @@ def plain(name: str) -> str:
     return "".join(stems(name.lower()))
 
 
+def is_catch_all(name: str) -> bool:
+    return plain(name) in _CATCH_ALLS
+
+
 class TypeNames:
     def __init__(self, names: Mapping[str, str]) -> None:
         """`names` gives the model's own name for each that is known to mean it, that name included."""
@@ -60,4 +64,4 @@ class TypeNames:
         return self._families.get(plain(entity_type), "disease") != "disease"
 
     def _meaning(self, name: str) -> str | None:
-        return None if plain(name) in _CATCH_ALLS else self.own(name) or self._families.get(plain(name))
+        return None if is_catch_all(name) else self.own(name) or self._families.get(plain(name))

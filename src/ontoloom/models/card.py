@@ -8,6 +8,8 @@ from ontoloom.methods.joint.config import JointConfig
 from ontoloom.methods.rkbert.config import PARTS, RkbertConfig
 from ontoloom.models.folder import Manifest
 
+_DEV = "The checkpoint and the thresholds were chosen on these documents, so expect a little less elsewhere."
+_WEAK_DEV = "These documents were labelled automatically, so the scores show agreement with those labels, not accuracy."
 _SUPPORT = {
     "in_graph": "Facts in the graph",
     "in_texts": "With both ends in a passage",
@@ -24,6 +26,7 @@ def model_card(name: str, manifest: Manifest) -> str:
     scores = training.pop("dev_scores", {})
     support = training.pop("relations", {})
     training.pop("curve", None)
+    caveat = _WEAK_DEV if training.pop("weak_dev", False) else _DEV
     names = list(next(iter(scores.values()), ()))
     settings: dict[str, object] = {"method": manifest.method}
     if manifest.encoder:
@@ -68,7 +71,7 @@ def model_card(name: str, manifest: Manifest) -> str:
         *(_support(support) if support else ()),
         "## Scores on dev",
         "",
-        "The checkpoint and the thresholds were chosen on these documents, so expect a little less elsewhere.",
+        caveat,
         "",
         f"| Precision | {' | '.join(names)} |",
         "|---" * (len(names) + 1) + "|",

@@ -85,7 +85,7 @@ def select(wanted: Schema, known: Schema, model: str) -> Selection:
     problems = []
     sources: dict[str, list[str]] = defaultdict(list)
     for entity in entity_types:
-        source = entity.same_as or entity.name
+        source = _source(entity.name, entity.same_as, known_entities)
         if source not in known_entities:
             problems.append(f"{model} does not know the entity type {source!r}")
         elif entities.setdefault(source, entity.name) != entity.name:
@@ -96,14 +96,18 @@ def select(wanted: Schema, known: Schema, model: str) -> Selection:
         names = ", ".join(kind.name for kind in entity_types) or "it lists none"
         raise InputError(
             f"{model} knows none of the schema's entity types ({names}). "
-            f"It knows {', '.join(sorted(known_entities))}: use those names, or point at them with same_as."
+            f"It knows {', '.join(sorted(known_entities))}: use those names, or point at them with same_as. "
+            "To learn new types from their examples, run `ontoloom build --learn` with this schema."
         )
 
     # Relation lines may still call a renamed entity type by the model's name.
     sources = {source: [source] for source in entities} | sources
+    sources |= {
+        k.same_as: sources[k.name] for k in entity_types if k.same_as and k.same_as not in sources and k.name in sources
+    }
     listed = {kind.name for kind in entity_types}
     for kind in wanted.relation_types:
-        name = kind.same_as or kind.relation
+        name = _source(kind.relation, kind.same_as, known_relations)
         triples = known_triples.intersection(product(sources.get(kind.head, ()), [name], sources.get(kind.tail, ())))
         relations |= dict.fromkeys(triples, kind)
         if name not in known_relations:
@@ -115,6 +119,11 @@ def select(wanted: Schema, known: Schema, model: str) -> Selection:
         elif not triples:
             problems.append(f"{model} does not know {name!r} from {kind.head} to {kind.tail}")
     return Selection(entities, relations, list(dict.fromkeys(problems)))
+
+
+def _source(name: str, same_as: str | None, known: set[str]) -> str:
+    """A model that has learned a schema has its names, and no longer those of the starter that they renamed."""
+    return name if same_as is None or (same_as not in known and name in known) else same_as
 
 
 def _reversed(relation: Relation) -> Relation:

@@ -39,6 +39,8 @@ class Dev:
     given_entities: bool = False
     completeness: float = 1
     """The share of their true relations that the documents list."""
+    is_weak: bool = False
+    """Whether its labels were guessed, so that they cannot show how likely a fact is to be true."""
 
     def predict(self, model: Model) -> list[Document]:
         return list(model.stream(self.documents, kg=self.kg, given_entities=self.given_entities))
@@ -72,7 +74,7 @@ class Dev:
         return min(200 * score.right / (self.completeness * score.predicted + score.labelled or 1), 100)
 
     def calibrated(self, model: Model, recall_weight: float) -> Model:
-        """With its thresholds, and with scores that are chances, if dev lists enough of its relations to tell."""
+        """With its thresholds, and with scores that are chances, if dev can tell."""
         complete = (d for d in self.documents if d.complete and d.complete.entities)
         models = [model]
         if not self.given_entities and sum(len(e.mentions) for d in complete for e in d.entities or ()) >= _MIN_LABELS:
@@ -80,7 +82,7 @@ class Dev:
         results = [self.best_score(own, recall_weight) for own in models]
         best = max(range(len(models)), key=lambda at: results[at][0] + _MIN_GAIN * (at == 0))
         model = models[best].configured(relation_threshold=results[best][1])
-        return self._scaled(model, recall_weight) if self.completeness == 1 else model
+        return model if self.is_weak else self._scaled(model, recall_weight)
 
     def _scaled(self, model: Model, recall_weight: float) -> Model:
         comparison = self._compared(model)

@@ -31,9 +31,10 @@ class Teaching:
     dev_completeness: float
     """The share of dev's true relations that it lists."""
     is_dev: bool
-    """Whether dev is the graph's held-out facts, and not labelled documents."""
+    """Whether dev has the same weak labels, such as a graph's held-out facts, and is not labelled documents."""
     budget: float
-    graph: str
+    source: str
+    """What made the labels."""
 
     def report(self, dev: Sequence[Document], predicted: Sequence[Document]) -> dict[str, dict[str, Any]]:
         """A row per relation for the card. Of the right predictions, only the listed share can be seen to be right."""

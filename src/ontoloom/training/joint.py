@@ -84,8 +84,8 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
 
     model = _float_model(config, network, encoder)
     features = model.features(run.kg)
-    completeness = run.teaching.dev_completeness if run.teaching else 1
-    dev = Dev(run.dev, dev_kg, all(document.pairs for document in run.dev), completeness)
+    completeness, is_weak = (run.teaching.dev_completeness, run.teaching.is_dev) if run.teaching else (1, False)
+    dev = Dev(run.dev, dev_kg, all(document.pairs for document in run.dev), completeness, is_weak)
     task = Task(
         network,
         pretrained=encoder.layers,

@@ -17,6 +17,10 @@ from ontoloom.methods.common.network import Dropout
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
+def has_bfloat16(device: str) -> bool:
+    return torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
+
+
 @contextmanager
 def quick_kernels(network: nn.Module) -> Iterator[None]:
     """They change nothing in what the network computes when it predicts."""

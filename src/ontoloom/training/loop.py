@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from ontoloom.core.errors import OntoloomError
 from ontoloom.core.outputs import replacing
 from ontoloom.runtime.tokens import Array
-from ontoloom.training.kernels import quick_kernels
+from ontoloom.training.kernels import has_bfloat16, quick_kernels
 from ontoloom.training.settings import Schedule
 
 log = logging.getLogger(__name__)
@@ -96,7 +96,7 @@ def _train(
     on_step: OnStep | None,
     device: str,
 ) -> dict[str, Any]:
-    bfloat16 = torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    bfloat16 = has_bfloat16(device)
     network = task.network.to(device)
     pretrained = set(task.pretrained.parameters())
     rates = schedule.learning_rate, _NEW_LAYERS_RATE

@@ -4,6 +4,7 @@ import dataclasses
 
 import torch
 
+from ontoloom.training.described.lesson import Described
 from ontoloom.training.joint import train_joint
 from ontoloom.training.published import train_baseline, train_seq2seq
 from ontoloom.training.rkbert import train_rkbert
@@ -21,18 +22,24 @@ from ontoloom.training.types import train_types
 from ontoloom.training.weak.passages import Matched
 
 
-def train_model(run: Run, method: str, settings: Settings, matched: Matched | None = None) -> None:
+def train_model(run: Run, method: str, settings: Settings, lesson: Matched | Described | None = None) -> None:
     check_output(run.output)
-    if matched:
+    if isinstance(lesson, Described):
+        from ontoloom.training.described.labels import with_schema_labels
+
+        assert isinstance(settings, JointSettings)
+        torch.manual_seed(run.seed)
+        run = with_schema_labels(run, lesson, settings)
+    elif lesson:
         from ontoloom.training.weak.labels import with_weak_labels, with_weak_types
 
         torch.manual_seed(run.seed)
         # Shown the graph that its labels came from, a network would only learn to look them up.
         run = dataclasses.replace(run, kg=None)
         if isinstance(settings, JointSettings):
-            run = with_weak_labels(run, matched, settings)
+            run = with_weak_labels(run, lesson, settings)
         else:
-            run = with_weak_types(run, matched, settings)
+            run = with_weak_types(run, lesson, settings)
     torch.manual_seed(run.seed)
     match settings:
         case JointSettings():

@@ -37,7 +37,7 @@ class Run:
     kg: KnowledgeGraph | None = None
     """A graph for the network to consult."""
     teaching: Teaching | None = None
-    """If a graph labelled some of the documents."""
+    """If a graph or a teacher labelled some of the documents."""
     keeps_types: bool = False
     """Whether it only corrects the model that it starts from, and so keeps its types and limits."""
     device: str = "cpu"
@@ -77,9 +77,10 @@ class Run:
         if self.kg is not None:
             training["knowledge_graph"] = self.kg.name
         if self.teaching:
-            training |= {"labelled_by": self.teaching.graph, "relations": self.teaching.report(self.dev, predicted)}
+            training |= {"labelled_by": self.teaching.source, "relations": self.teaching.report(self.dev, predicted)}
         # Against a graph's facts, a right prediction that the graph lacks would count as an error.
         is_judged = not (self.teaching and self.teaching.is_dev)
+        training |= {} if is_judged else {"weak_dev": True}
         noise = (
             Noise.measure(self.dev, as_stored(predicted, manifest), manifest.config.symmetric) if is_judged else None
         )

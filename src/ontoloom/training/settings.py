@@ -14,6 +14,7 @@ _Count = Annotated[int, msgspec.Meta(ge=1)]
 _Branches = Annotated[int, msgspec.Meta(ge=0, le=16)]
 
 ACCURATE_ENCODER = "FacebookAI/roberta-base"
+ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 _USUAL_TOKENS = 40_000
 
 
@@ -47,6 +48,9 @@ class JointSettings(LearningSettings, frozen=True):
     names: bool = True
     branches: _Branches = 0
     substitution: bool = True
+    entailment: str = ENTAILMENT_MODEL
+    teacher_model: str | None = None
+    teacher_words: _Count = 30_000
 
 
 class RkbertSettings(EncoderSettings, frozen=True):

@@ -22,7 +22,7 @@ from ontoloom.training.settings import JointSettings, Settings
 from ontoloom.training.start import Start
 from ontoloom.training.weak.chances import chances, feature_matrix, scored
 from ontoloom.training.weak.clues import Adviser, candidates
-from ontoloom.training.weak.names import all_names
+from ontoloom.training.weak.names import all_names, trusted
 from ontoloom.training.weak.passages import Matched, Passage, hold_out, learnable
 
 log = logging.getLogger(__name__)
@@ -58,8 +58,8 @@ def with_weak_labels(run: Run, matched: Matched, settings: JointSettings, hide: 
     """
     passages, aligner = matched.passages, matched.aligner
     triples = _triples({fact for passage in passages for fact in passage.facts}, aligner)
-    names = all_names(passages, run, settings)
-    texts = [_text(passage, own) for passage, own in zip(passages, names, strict=True)]
+    names = all_names(passages, trusted(passages), run, settings)
+    texts = [_Text(passage, *grouped(passage.text, own)) for passage, own in zip(passages, names, strict=True)]
     log.info("Weighing which passages state a fact, listed or not.")
     verdicts, completeness = _verdicts(texts, triples, run, settings)
 
@@ -82,7 +82,7 @@ def with_weak_labels(run: Run, matched: Matched, settings: JointSettings, hide: 
         min(listed / stated, 1) if listed else 1.0,
         is_dev=bool(dev),
         budget=matched.budget,
-        graph=matched.graph,
+        source=matched.graph,
     )
     return dataclasses.replace(run, train=[*run.train, *train], dev=run.dev or held_out, teaching=teaching)
 
@@ -106,9 +106,9 @@ def _triples(facts: Set[Listed], aligner: Aligner) -> tuple[Triple, ...]:
     return tuple(sorted(t for t, count in counts.items() if t[1] in relations and count >= _RARE_TYPES * totals[t[1]]))
 
 
-def _text(passage: Passage, names: Sequence[Named]) -> _Text:
-    """Names are one entity if the graph or the rules for mentions say so."""
-    text, mentions = passage.text, [Mention(*name[:3], 1) for name in names]
+def grouped(text: str, names: Sequence[Named]) -> tuple[Document, list[set[int]]]:
+    """Names are one entity if the graph or the rules for mentions say so. With each entity's concepts."""
+    mentions = [Mention(*name[:3], 1) for name in names]
     members: dict[int, list[Named]] = {}
     firsts: dict[tuple[int, ...], int] = {}
     numbers = group_mentions(text, mentions, people({name.type for name in names}))
@@ -117,7 +117,7 @@ def _text(passage: Passage, names: Sequence[Named]) -> _Text:
         members.setdefault(joined.get(number, number), []).append(name)
     entities = [Entity(own[0].type, text[slice(*own[0][:2])], tuple(n[:2] for n in own)) for own in members.values()]
     meanings = [{concept for name in own for concept in name.concepts} for own in members.values()]
-    return _Text(passage, Document(text, entities=entities), meanings)
+    return Document(text, entities=entities), meanings
 
 
 def _verdicts(

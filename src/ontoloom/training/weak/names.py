@@ -1,4 +1,4 @@
-"""The names in the passages: those that the graph has, and those that a network trained on them finds besides."""
+"""The names in the passages: those that are known, and those that a network trained on them finds besides."""
 
 import dataclasses
 import logging
@@ -30,11 +30,12 @@ _CAPITALISED_BEFORE = re.compile(r"(?<=[^.!?] )[A-Z][\w.]* $")
 _CAPITALISED_AFTER = re.compile(r" [A-Z]")
 
 
-def all_names(passages: Sequence[Passage], run: Run, settings: JointSettings) -> list[list[Named]]:
-    """Each passage's names, in text order and without overlaps."""
-    matched = trusted(passages)
+def all_names(
+    passages: Sequence[Passage], matched: Sequence[Sequence[Named]], run: Run, settings: JointSettings
+) -> list[list[Named]]:
+    """Each passage's names, in text order and without overlaps. `matched` holds those that are known."""
     sentences = _varied(passages, [*map(_surely_whole, passages, matched)], run.seed)
-    log.info("Learning what the graph's names look like, to find those that it lacks.")
+    log.info("Learning what the known names look like, to find the others.")
     run = dataclasses.replace(run, train=sentences, dev=sentences[:1])
     settings = replace(settings, missed=_MISSED, adversary=0)
     finder = prepare(run, settings)

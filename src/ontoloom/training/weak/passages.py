@@ -24,7 +24,7 @@ MIN_FACTS = 10
 """A relation with fewer of its facts in the texts is not learned."""
 
 # What two laptop cores get through with the default model. By the clock, a seed would not give the same model twice.
-_TOKENS_A_MINUTE, _WORDS_A_MINUTE = 100_000, 15_000
+TOKENS_A_MINUTE, WORDS_A_MINUTE = 100_000, 15_000
 # An abstract stays whole.
 _MAX_WHOLE, _PASSAGE_CHARACTERS = 4000, 1500
 # Passages without a fact show what is not one, and which names the graph lacks.
@@ -83,32 +83,52 @@ class _Shelf:
 
 def match(documents: Iterable[Document], kg: KnowledgeGraph, minutes: float, seed: int) -> Matched:
     """In one pass: as much text as that time allows, mostly passages that name both ends of a fact."""
-    aligner, words = Aligner(kg.index), _WORDS_A_MINUTE * minutes
+    aligner, words = Aligner(kg.index), WORDS_A_MINUTE * minutes
     chance, matched, rest = random.Random(seed), _Shelf(words), _Shelf(words)
-    times, seen, named, total = Counter[Listed](), set[int](), set[int](), 0
-    for text in (passage for document in documents for passage in _passages(document.text)):
-        if hash(text) in seen or not (size := len(WORD.findall(text))):
-            continue
-        seen.add(hash(text))
+    times, named, seen, total = Counter[Listed](), set[int](), 0, 0
+    for seen, (text, size) in enumerate(_distinct_passages(documents), 1):
         passage = Passage(text, *aligner.align(text), size)
         named.update(concept for name in passage.names for concept in name.concepts)
         times.update(passage.facts)
         total += size
         # Every fact's first passage comes before any fact's second.
         turn = min((times[fact] for fact in passage.facts), default=0)
-        (matched if passage.facts else rest).add(turn + chance.random(), len(seen), passage)
+        (matched if passage.facts else rest).add(turn + chance.random(), seen, passage)
     _check_matches(aligner, times.keys(), named)
 
     others = rest.kept(_REST_SHARE * words)
     kept = matched.kept(words - sum(passage.words for _, passage in others))
     kept += rest.kept(words - sum(passage.words for _, passage in kept))
     log.info("The texts name both ends of %s of the graph's facts.", f"{len(times):,}")
-    if len(kept) < len(seen):
+    if len(kept) < seen:
         log.info(
             "Learning from %s of their %s words, those with facts first. For more, set `minutes`.",
             *(f"{count:,}" for count in (sum(passage.words for _, passage in kept), total)),
         )
-    return Matched([passage for _, passage in sorted(kept)], aligner, kg.name, _TOKENS_A_MINUTE * minutes)
+    return Matched([passage for _, passage in sorted(kept)], aligner, kg.name, TOKENS_A_MINUTE * minutes)
+
+
+def sampled(documents: Iterable[Document], words: float, seed: int) -> list[str]:
+    """In one pass: random passages of about that many words in all, in the order of the texts."""
+    chance, shelf, total = random.Random(seed), _Shelf(words), 0
+    for number, (text, size) in enumerate(_distinct_passages(documents)):
+        shelf.add(chance.random(), number, Passage(text, (), set(), size))
+        total += size
+    kept = [passage for _, passage in sorted(shelf.kept(words))]
+    if not kept:
+        raise InputError("The documents hold no text. Name files that do.")
+    if (size := sum(passage.words for passage in kept)) < total:
+        log.info("Working with a random %s of the texts' %s words.", f"{size:,}", f"{total:,}")
+    return [passage.text for passage in kept]
+
+
+def _distinct_passages(documents: Iterable[Document]) -> Iterator[tuple[str, int]]:
+    """Each with its number of words."""
+    seen = set[int]()
+    for text in (passage for document in documents for passage in _passages(document.text)):
+        if hash(text) not in seen and (size := len(WORD.findall(text))):
+            seen.add(hash(text))
+            yield text, size
 
 
 def _passages(text: str) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""The words and phrases of a corpus that could be names, and what they are like."""
