@@ -38,6 +38,9 @@ class Teaching:
 
     def report(self, dev: Sequence[Document], predicted: Sequence[Document]) -> dict[str, dict[str, Any]]:
         """A row per relation for the card. Of the right predictions, only the listed share can be seen to be right."""
+        # Labels that come of a schema have no graph to be measured against.
+        if not self.support:
+            return {}
         scores = Comparison(dev, predicted).relations.score().per_type if any(d.relations for d in predicted) else {}
         overall = self._overall_completeness()
         rows: dict[str, dict[str, Any]] = {}
