@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from ontoloom.core.errors import UsageError
+from ontoloom.core.errors import InputError, UsageError
 from ontoloom.core.files import PathLike
 from ontoloom.core.schema import Schema
 from ontoloom.formats.reading import OnError, Source, read_some
@@ -34,6 +34,7 @@ def discover_schema(
     passages = sampled(documents if sample is None else Sample(sample, seed)(documents), WORDS, seed)
 
     from ontoloom.methods.common.network import chosen_device
+    from ontoloom.training.encoders import check_script
     from ontoloom.training.terms.embedding import Embedder
     from ontoloom.training.terms.kinds import LEAST_COUNT, find_kinds
     from ontoloom.training.terms.links import find_links
@@ -41,6 +42,14 @@ def discover_schema(
 
     log.info("Finding the terms of %s passages, and grouping them.", f"{len(passages):,}")
     embedder = Embedder(None, chosen_device(device))
+    try:
+        check_script(embedder.encoder, passages)
+    except InputError as error:
+        # Its advice is to choose another encoder, which only training can.
+        raise InputError(
+            "Discovery reads English, and these texts are in another script. Write the schema yourself, and learn it "
+            "with `ontoloom train --schema --teacher` and an --encoder that reads them."
+        ) from error
     terms = find_terms(passages, embedder, LEAST_COUNT)
     kinds = find_kinds(terms, seed)
     schema = Schema(tuple(kind.type for kind in kinds), tuple(find_links(terms, kinds, embedder)))

@@ -40,7 +40,8 @@ def find_kinds(terms: Terms, seed: int) -> list[Kind]:
     if len(usable) < 2 * _TERMS_A_GROUP:
         raise InputError(f"Only {len(usable)} terms occur {LEAST_COUNT} times or more: too few to group. Add texts.")
     vectors, weights = unit(terms.vectors[usable]), np.sqrt(terms.counts[usable])
-    means = KMeans(min(_GROUPS, len(usable) // _TERMS_A_GROUP), n_init=3, random_state=seed).fit(vectors, None, weights)
+    size = min(_GROUPS, len(usable) // _TERMS_A_GROUP)
+    means = KMeans(size, n_init=3, random_state=seed % 2**32).fit(vectors, None, weights)
     twins = AgglomerativeClustering(None, metric="cosine", linkage="complete", distance_threshold=1 - _TWINS)
     labels = twins.fit_predict(means.cluster_centers_)[means.labels_]
 

@@ -115,7 +115,7 @@ def sampled(documents: Iterable[Document], words: float, seed: int) -> list[str]
         shelf.add(chance.random(), number, Passage(text, (), set(), size))
         total += size
     kept = [passage for _, passage in sorted(shelf.kept(words))]
-    if not kept:
+    if not any(character.isalnum() for passage in kept for character in passage.text):
         raise InputError("The documents hold no text. Name files that do.")
     if (size := sum(passage.words for passage in kept)) < total:
         log.info("Working with a random %s of the texts' %s words.", f"{size:,}", f"{total:,}")
