@@ -1,6 +1,7 @@
 """What there is to learn a schema from. None of this needs PyTorch, so it fails at once."""
 
 import logging
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -35,9 +36,9 @@ class Described:
 def described(
     documents: Iterable[Document], schema: Schema, teacher: str | None, settings: JointSettings, seed: int
 ) -> Described:
-    listed = {kind.name: kind for kind in schema.entity_types}
+    listed = _merged(schema.entity_types)
     # Relations may still call a renamed type by the model's name, and a deleted type takes its relations with it.
-    renamed = {kind.same_as: kind.name for kind in listed.values() if kind.same_as} | {name: name for name in listed}
+    renamed = {k.same_as: k.name for k in schema.entity_types if k.same_as} | {name: name for name in listed}
     listed = listed or {name: EntityType(name) for name in schema.type_names()}
     if not listed:
         raise InputError("The schema has no types to learn. Add some, or make one with `ontoloom schema --discover`.")
@@ -48,8 +49,34 @@ def described(
     if left_out := [kind.relation for kind in kinds if kind not in usable]:
         log.warning("Schema: these relations are left out, as entity_types lacks an end: %s.", ", ".join(left_out))
     passages = sampled(documents, WORDS_A_MINUTE * settings.minutes, seed)
+    if len(passages) < 2:
+        raise InputError("The documents hold only one passage, which is too little to learn from. Add texts.")
+    if teacher is None:
+        _warn_of_absent_examples(listed.values(), passages)
     budget, questions = _TRAINING_SHARE * TOKENS_A_MINUTE * settings.minutes, _QUESTIONS_A_MINUTE * settings.minutes
     return Described(passages, Schema(tuple(listed.values()), tuple(usable)), teacher, budget, round(questions))
+
+
+def _merged(kinds: Sequence[EntityType]) -> dict[str, EntityType]:
+    """Proposed types are merged by giving them one name."""
+    merged: dict[str, EntityType] = {}
+    for kind in kinds:
+        first = merged.get(kind.name, kind)
+        examples = dict.fromkeys(filter(None, map(str.strip, (*first.examples, *kind.examples))))
+        description, same_as = first.description or kind.description, first.same_as or kind.same_as
+        merged[kind.name] = replace(first, description=description, same_as=same_as, examples=tuple(examples))
+    return merged
+
+
+def _warn_of_absent_examples(kinds: Iterable[EntityType], passages: Sequence[str]) -> None:
+    text = "\n".join(passages).lower()
+    absent = [
+        kind.name
+        for kind in kinds
+        if kind.examples and not any(re.search(rf"(?<!\w){re.escape(e.lower())}(?!\w)", text) for e in kind.examples)
+    ]
+    if absent:
+        log.warning("The texts hold no example of %s. Copy five to ten names from them.", ", ".join(absent))
 
 
 def knowing_starter(schema: Schema) -> str:
