@@ -128,7 +128,8 @@ def train(
 
 
 def require_training(job: str) -> None:
-    if missing := [name for name in ("torch", "transformers", "onnxscript", "sklearn") if not find_spec(name)]:
+    needed = "torch", "transformers", "onnxscript", "sklearn", "httpx2", "tenacity"
+    if missing := [name for name in needed if not find_spec(name)]:
         raise OntoloomError(f"{job} needs {', '.join(missing)}. In a clone, run: pip install '.[train]'")
 
 

@@ -25,9 +25,11 @@ from ontoloom.training.weak.passages import Matched
 def train_model(run: Run, method: str, settings: Settings, lesson: Matched | Described | None = None) -> None:
     check_output(run.output)
     if isinstance(lesson, Described):
+        from ontoloom.training.described.checks import check_models
         from ontoloom.training.described.labels import with_schema_labels
 
         assert isinstance(settings, JointSettings)
+        check_models(run, lesson, settings)
         torch.manual_seed(run.seed)
         run = with_schema_labels(run, lesson, settings)
     elif lesson:

@@ -59,17 +59,25 @@ class Entailment:
     @cached_property
     def _loaded(self) -> tuple[Any, Any, int]:
         def fetch(local_files_only: bool) -> tuple[Any, Any]:
-            options = {"revision": _REVISIONS.get(self._name), "local_files_only": local_files_only}
-            options["trust_remote_code"] = False
+            options = _options(self._name, local_files_only)
             dtype = "bfloat16" if has_bfloat16(self._device) else "float32"
             model = transformers.AutoModelForSequenceClassification.from_pretrained(self._name, dtype=dtype, **options)
             # A "[SEP]" in a user's text is text.
             return model, transformers.AutoTokenizer.from_pretrained(self._name, split_special_tokens=True, **options)
 
+        label = entailment_label(self._name)
         model, tokenizer = cached_first(self._name, fetch)
-        labels = [number for name, number in model.config.label2id.items() if name.lower() == "entailment"]
-        if not labels:
-            raise UsageError(
-                f"{self._name} has no label 'entailment'. Set entailment to a model such as {ENTAILMENT_MODEL}."
-            )
-        return model.eval().to(self._device), tokenizer, labels[0]
+        return model.eval().to(self._device), tokenizer, label
+
+
+def entailment_label(name: str) -> int:
+    """Which of the model's outputs grants a claim. Only its configuration is fetched."""
+    config = cached_first(name, lambda local: transformers.AutoConfig.from_pretrained(name, **_options(name, local)))
+    labels = [number for label, number in config.label2id.items() if label.lower() == "entailment"]
+    if not labels:
+        raise UsageError(f"{name} has no label 'entailment'. Set entailment to a model such as {ENTAILMENT_MODEL}.")
+    return int(labels[0])
+
+
+def _options(name: str, local_files_only: bool) -> dict[str, Any]:
+    return {"revision": _REVISIONS.get(name), "local_files_only": local_files_only, "trust_remote_code": False}
