@@ -43,7 +43,8 @@ class LearningSettings(EncoderSettings, frozen=True):
 
 class JointSettings(LearningSettings, frozen=True):
     size: Literal["fast", "default", "accurate"] = "default"
-    adversary: Annotated[float, msgspec.Meta(ge=0, le=10)] = 0.7
+    adversary: Annotated[float, msgspec.Meta(ge=0, le=10)] | None = None
+    memorise: bool | None = None
     missed: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.5
     names: bool = True
     branches: _Branches = 0

@@ -1,12 +1,14 @@
 """Grows a type's few examples over a corpus's terms, and picks the phrases that are its mentions."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
 
+from ontoloom.core.abbreviations import defined_in
+from ontoloom.core.names import is_abbreviation
 from ontoloom.core.schema import EntityType
 from ontoloom.knowledge.alignment import Named
 from ontoloom.runtime.tokens import Array
@@ -56,7 +58,11 @@ def grown_mentions(
 
 def _heads(terms: Terms, kind: EntityType, embedder: Embedder) -> Array:
     """The last word of each example. For one that the texts lack, their word that is nearest in meaning."""
-    lasts = [term_key(example[slice(*span)]) for example in kind.examples for span in [*words_of(example)][-1:]]
+    lasts = [
+        term_key(example[slice(*span)])
+        for example in _spelled_out(kind.examples, terms.texts)
+        for span in [*words_of(example)][-1:]
+    ]
     heads, words = [terms.numbers[word] for word in lasts if word in terms.numbers], terms.meanings[terms.words]
     if len(heads) < _STAND_INS and (absent := [word for word in lasts if word not in terms.numbers]):
         heads += terms.words[(embedder.meanings(absent) @ words.T).argmax(1)].tolist()
@@ -66,6 +72,13 @@ def _heads(terms: Terms, kind: EntityType, embedder: Embedder) -> Array:
         guessed = ", ".join(terms.names[head] for head in heads)
         log.warning("%s has no examples, so these stand in for them: %s. Give it five to ten.", kind.name, guessed)
     return np.array(heads)
+
+
+def _spelled_out(examples: Sequence[str], texts: Sequence[str]) -> Iterator[str]:
+    """An abbreviation is more like other abbreviations than like its own kind."""
+    for example in examples:
+        defining = (text for text in texts if is_abbreviation(example) and f"({example}" in text)
+        yield next((text[slice(*span)] for text in defining if (span := defined_in(text).get(example))), example)
 
 
 def _grown(terms: Terms, kind: EntityType, heads: Array, weights: Array, metric: Array) -> Grown:
@@ -87,6 +100,7 @@ def _grown(terms: Terms, kind: EntityType, heads: Array, weights: Array, metric:
     above = terms.counts[order][::-1].cumsum()[::-1] + 5
     usual = np.sort(np.interp(unaided, likeness[order], above))[len(heads) // 10 : len(heads) - len(heads) // 5].mean()
     is_example = np.isin(terms.names, [term_key(example) for example in kind.examples])
+    is_example[heads] |= not is_example.any()
     long_share = (sum(" " in example for example in kind.examples) + 0.5) / (len(kind.examples) + 1)
     excess = np.log(np.interp(likeness, likeness[order], above) / usual)
     return Grown(likeness, excess, is_example, float(np.median(unaided)), long_share)

@@ -12,6 +12,7 @@ from ontoloom.knowledge.alignment import Named
 from ontoloom.methods.common.config import FactsConfig
 from ontoloom.models.model import Model
 from ontoloom.runtime.tokens import Array
+from ontoloom.training.described.bounds import like_examples
 from ontoloom.training.described.lesson import namesakes
 from ontoloom.training.weak.clues import Adviser, Candidate
 
@@ -36,7 +37,8 @@ class Known:
             if (own := alike.get(kind.name)) and (kind.same_as or _bears_out(kind, own, texts, found))
         }
         renamed = {own: name for name, own in self.types.items()}
-        self.mentions = [[Named(*span, renamed[t]) for span, t in own.items() if t in renamed] for own in found]
+        self.mentions = [sorted(Named(*span, renamed[t]) for span, t in own.items() if t in renamed) for own in found]
+        self.mentions = like_examples(texts, self.mentions, schema.entity_types)
 
     def adviser(self, entity_types: Sequence[str]) -> Adviser | None:
         return Adviser(self._model, [self.types.get(name, name) for name in entity_types]) if self._model else None

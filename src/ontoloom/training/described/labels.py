@@ -32,7 +32,7 @@ from ontoloom.training.weak.passages import Passage
 
 log = logging.getLogger(__name__)
 
-_LEAST_MENTION_CHANCE = 0.2
+_LEAST_MENTION_CHANCE = 0.15
 _LIKELY, _FEW = 0.5, 10
 
 
@@ -68,12 +68,11 @@ def _labelled_here(run: Run, lesson: Described, settings: JointSettings) -> list
         log.info("Finding the terms that are like the examples of %s.", ", ".join(kind.name for kind in new))
         embedder = Embedder(run.encoder, run.device)
         grown = grown_mentions(find_terms(texts, embedder), new, embedder, _LEAST_MENTION_CHANCE)
-        likely = [_apart(taken, (name for name, _ in own)) for taken, own in zip(names, grown, strict=True)]
-        if any(likely):
-            passages = [Passage(text, own, set(), 0) for text, own in zip(texts, likely, strict=True)]
-            more = all_names(passages, likely, run, settings)
-            names = [[*taken, *_apart(taken, own)] for taken, own in zip(names, more, strict=True)]
-    documents = [grouped(text, sorted(own))[0] for text, own in zip(texts, names, strict=True)]
+        names = [_apart([*taken, *(name for name, _ in own)]) for taken, own in zip(names, grown, strict=True)]
+    if any(names):
+        passages = [Passage(text, own, set(), 0) for text, own in zip(texts, names, strict=True)]
+        names = all_names(passages, names, run, settings)
+    documents = [grouped(text, own)[0] for text, own in zip(texts, names, strict=True)]
 
     run.work.mkdir(parents=True, exist_ok=True)
     entailment = Entailment(settings.entailment, run.device, run.work / "entailment.json", run.on_step)
@@ -83,9 +82,9 @@ def _labelled_here(run: Run, lesson: Described, settings: JointSettings) -> list
     return [replace(d, relations=own, complete=complete) for d, own in zip(documents, relations, strict=True)]
 
 
-def _apart(taken: Sequence[Named], wanted: Iterable[Named]) -> list[Named]:
-    """Those that overlap neither a taken name nor an earlier wanted one."""
-    used, kept = {at for name in taken for at in range(name.start, name.end)}, []
+def _apart(wanted: Iterable[Named]) -> list[Named]:
+    """Those that overlap no earlier one."""
+    used, kept = set[int](), []
     for name in wanted:
         if used.isdisjoint(range(name.start, name.end)):
             used.update(range(name.start, name.end))

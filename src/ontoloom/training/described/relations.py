@@ -127,7 +127,7 @@ def _bar(kind: RelationType, answers: Array, documents: Sequence[Document]) -> f
     for document, odds in zip(documents, answers.tolist(), strict=True):
         if document.text in kind.examples and not np.isnan(odds):
             best[document.text] = max(odds, best.get(document.text, odds))
-    return 0.6 * float(np.quantile([*best.values()], 0.25)) - 1 if len(best) >= _LEAST_EXAMPLES else -1
+    return 0.4 * float(np.quantile([*best.values()], 0.25)) - 1.5 if len(best) >= _LEAST_EXAMPLES else -1
 
 
 def _smoothed(answers: Array, features: Any) -> Array:

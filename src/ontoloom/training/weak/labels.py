@@ -27,6 +27,7 @@ from ontoloom.training.weak.passages import Matched, Passage, hold_out, learnabl
 
 log = logging.getLogger(__name__)
 
+_MISSED_NAMES = 0.75
 _LEAST_CHANCE, _LIKELY = 0.05, 0.4
 # Types that a relation joins this rarely come of a name that was taken for the wrong thing.
 _RARE_TYPES = 0.02
@@ -58,7 +59,7 @@ def with_weak_labels(run: Run, matched: Matched, settings: JointSettings, hide: 
     """
     passages, aligner = matched.passages, matched.aligner
     triples = _triples({fact for passage in passages for fact in passage.facts}, aligner)
-    names = all_names(passages, trusted(passages), run, settings)
+    names = all_names(passages, trusted(passages), run, replace(settings, missed=_MISSED_NAMES))
     texts = [_Text(passage, *grouped(passage.text, own)) for passage, own in zip(passages, names, strict=True)]
     log.info("Weighing which passages state a fact, listed or not.")
     verdicts, completeness = _verdicts(texts, triples, run, settings)

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 # Trained for longer, a network learns by heart which names the graph lacks.
 _WORDS, _EPOCHS, _MIN_STEPS = 32_000, 5, 250
-_MISSED, _THRESHOLD = 0.75, 0.4
+_THRESHOLD = 0.4
 _COMMON_SHARE, _COMMON_PASSAGES = 0.015, 10
 _CAPITALISED_BEFORE = re.compile(r"(?<=[^.!?] )[A-Z][\w.]* $")
 _CAPITALISED_AFTER = re.compile(r" [A-Z]")
@@ -33,11 +33,11 @@ _CAPITALISED_AFTER = re.compile(r" [A-Z]")
 def all_names(
     passages: Sequence[Passage], matched: Sequence[Sequence[Named]], run: Run, settings: JointSettings
 ) -> list[list[Named]]:
-    """Each passage's names, in text order and without overlaps. `matched` holds those that are known."""
+    """Each passage's names, in text order and without overlaps. `matched` holds all but the share `settings.missed`."""
     sentences = _varied(passages, [*map(_surely_whole, passages, matched)], run.seed)
     log.info("Learning what the known names look like, to find the others.")
     run = dataclasses.replace(run, train=sentences, dev=sentences[:1])
-    settings = replace(settings, missed=_MISSED, adversary=0)
+    settings = replace(settings, adversary=0, memorise=False)
     finder = prepare(run, settings)
     tokens = sum(finder.task.lengths)
     steps = tokens / Schedule.derive(settings, finder.pace, tokens=tokens, seed=0).batch_tokens
