@@ -8,6 +8,7 @@ from ontoloom.cli.options import (
     MODEL_HELP,
     KnowledgeFiles,
     Precision,
+    RayAddress,
     SchemaFile,
     Settings,
     TeacherUrl,
@@ -36,6 +37,7 @@ def build(
         bool, typer.Option("--rebuild", help="If the model or its options have changed, read all stored texts again.")
     ] = False,
     device: TrainingDevice = None,
+    ray: RayAddress = None,
 ) -> None:
     """Turn documents into a graph, with its schema and a report beside it."""
     from ontoloom.cli.terminal import running
@@ -56,6 +58,7 @@ def build(
             prune=prune,
             rebuild=rebuild,
             device=device,
+            ray=ray,
             on_step=on_step,
             on_error=terminal.on_error,
             watch=terminal.watch,

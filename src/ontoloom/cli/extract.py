@@ -11,6 +11,7 @@ from ontoloom.cli.options import (
     ModelName,
     OutputFile,
     Precision,
+    RayAddress,
     SchemaFile,
 )
 
@@ -23,6 +24,7 @@ def extract(
     kg: KnowledgeFiles = None,
     precision: Precision = None,
     device: Device = "cpu",
+    ray: RayAddress = None,
     given_entities: GivenEntities = False,
     facts: Annotated[
         bool, typer.Option(help="With a model of relation types, --no-facts gives those alone, far faster.")
@@ -34,25 +36,31 @@ def extract(
 ) -> None:
     """Write each document with its entities and relations, as a line of JSON."""
     from ontoloom.cli.terminal import running, write_lines
+    from ontoloom.jobs.cluster.connection import check_device
+    from ontoloom.jobs.cluster.resuming import resuming
     from ontoloom.jobs.extract import extraction
     from ontoloom.models.model import load
 
     with running() as terminal:
-        run = extraction(
-            inputs,
-            model=load(model, device).at_precision(precision),
-            schema=schema,
-            kg=kg,
-            given_entities=given_entities,
-            on_error=terminal.on_error,
-            skip=[path for path in (output, schema, attention) if path],
-            watch=terminal.watch,
-            facts=facts,
-            attention=attention is not None,
-        )
-        documents = run.documents
-        if attention:
-            from ontoloom.report.attention import drawn
+        check_device(ray, device)
+        reader = load(model, device).at_precision(precision)
+        with resuming(ray, output) as cluster:
+            run = extraction(
+                inputs,
+                model=reader,
+                schema=schema,
+                kg=kg,
+                given_entities=given_entities,
+                on_error=terminal.on_error,
+                skip=[path for path in (output, schema, attention) if path],
+                watch=terminal.watch,
+                facts=facts,
+                attention=attention is not None,
+                cluster=cluster,
+            )
+            documents = run.documents
+            if attention:
+                from ontoloom.report.attention import drawn
 
-            documents = drawn(documents, attention)
-        write_lines(documents, output, [*inputs, *(kg or ())])
+                documents = drawn(documents, attention)
+            write_lines(documents, output, [*inputs, *(kg or ())])

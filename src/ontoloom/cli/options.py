@@ -27,6 +27,10 @@ TrainingDevice = Annotated[
     str | None,
     typer.Option("--device", metavar="NAME", help="cpu or cuda. Training takes a GPU if there is one."),
 ]
+RayAddress = Annotated[
+    str | None,
+    typer.Option("--ray", metavar="ADDRESS", help="Work on a Ray cluster: HOST:PORT, auto, or local to start one."),
+]
 TeacherUrl = Annotated[
     str | None,
     typer.Option("--teacher", metavar="URL", help="Send a sample to this OpenAI-compatible server, to be labelled."),

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ontoloom.cli.options import MODEL_HELP, Device, Inputs, OutputFile
+from ontoloom.cli.options import MODEL_HELP, Device, Inputs, OutputFile, RayAddress
 
 
 def schema(
@@ -18,6 +18,7 @@ def schema(
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same sample.")] = 0,
     device: Device = "cpu",
+    ray: RayAddress = None,
 ) -> None:
     """Find which types of things the documents hold, and how they are linked."""
     from ontoloom.cli.terminal import running
@@ -30,11 +31,17 @@ def schema(
 
             if model:
                 raise UsageError("--discover uses no model's types. Leave out --model.")
+            if ray is not None:
+                raise UsageError("--discover runs in one process. Leave out --ray; --sample bounds its work.")
             found = discover_schema(*inputs, device=device, **options)
         else:
+            from ontoloom.jobs.cluster.connection import check_device
             from ontoloom.jobs.schema import find_schema
             from ontoloom.models.model import load
 
-            found = find_schema(*inputs, model=load(model or "general", device), watch=terminal.watch, **options)
+            check_device(ray, device)
+            found = find_schema(
+                *inputs, model=load(model or "general", device), ray=ray, watch=terminal.watch, **options
+            )
         if not output:
             sys.stdout.buffer.write(found.to_yaml().encode())

@@ -18,6 +18,8 @@ from ontoloom.formats.reading import OnError, Source, read
 from ontoloom.graph.database import write_lock
 from ontoloom.graph.rules import Rules
 from ontoloom.graph.store import Graph
+from ontoloom.jobs.cluster.connection import check_device, connected
+from ontoloom.jobs.cluster.reading import reader_on
 from ontoloom.jobs.extract import Watch, extraction, loaded_schema
 from ontoloom.jobs.new_facts import write_new_facts
 from ontoloom.jobs.recipes import check_recipe, recipe_of
@@ -68,6 +70,7 @@ def build(
     teacher: str | None = None,
     settings: Mapping[str, Any] | None = None,
     device: str | None = None,
+    ray: str | None = None,
     on_error: OnError | None = None,
     on_step: Callable[[int, int], None] | None = None,
     watch: Watch = iter,
@@ -81,7 +84,9 @@ def build(
     documents, from those facts or else from `schema`; it starts from `model`, and `teacher`, `settings` and `on_step`
     are as for `train`.
     With `device="cuda"`, a model that is given by name runs on the GPU.
+    With `ray`, which is `local`, `auto` or a head node's address, a Ray cluster reads and labels the documents.
     """
+    check_device(ray, device)
     outputs = _Outputs.beside(Path(output))
     check_replaceable(outputs.report, "Give the graph another name")
     if (settings or teacher is not None) and not learn:
@@ -98,7 +103,7 @@ def build(
     wanted = loaded_schema(schema)
     rules = rules if rules is None or isinstance(rules, Rules) else Rules.load(rules)
 
-    with _opened_for_writing(outputs) as graph:
+    with _opened_for_writing(outputs) as graph, connected(ray) as cluster:
         is_named = learn or model is not None
         if learn:
             if known is None and wanted is None:
@@ -128,10 +133,12 @@ def build(
             graph.rules = rules
 
         def label(documents: Iterable[Document]) -> Iterable[Document]:
-            return extraction([documents], model=reader, schema=wanted, kg=known, watch=watch).documents
+            return extraction(
+                [documents], model=reader, schema=wanted, kg=known, watch=watch, cluster=cluster
+            ).documents
 
         with graph.updating(recipe) as update:
-            run_update(update, Inputs(sources, on_error, skip), label, prune)
+            run_update(update, Inputs(sources, on_error, skip, reader_on(cluster)), label, prune)
         with graph.reading():
             _describe(graph, outputs, reader, wanted, known)
     return graph

@@ -8,6 +8,9 @@ from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
 from ontoloom.core.schema import Schema
 from ontoloom.formats.reading import OnError, Source, read_some
+from ontoloom.jobs.cluster.labelling import label_on
+from ontoloom.jobs.cluster.reading import reader_on
+from ontoloom.jobs.cluster.shares import Cluster
 from ontoloom.jobs.given import GivenCheck
 from ontoloom.knowledge.graph import Knowledge, opened
 from ontoloom.methods.common.config import FactsConfig
@@ -51,11 +54,13 @@ def extraction(
     choose: Watch | None = None,
     facts: bool = True,
     attention: bool = False,
+    cluster: Cluster | None = None,
 ) -> Extraction:
     """`choose` picks the documents to be read by the model. The other options are those of `Model.stream`."""
     schema = loaded_schema(schema)
     graph = opened(kg)
-    documents: Iterable[Document] = read_some(sources, on_error, [*skip, *(graph.paths if graph else ())])
+    skip = [*skip, *(graph.paths if graph else ())]
+    documents: Iterable[Document] = read_some(sources, on_error, skip, reader_on(cluster))
     model = model if isinstance(model, Model) else load(model)
     if not graph and (used := model.manifest.training.get("knowledge_graph")):
         log.info("%s was trained with %s, and does better with --kg.", model.name, used)
@@ -63,7 +68,7 @@ def extraction(
     documents = choose(documents) if choose else documents
     documents = check.questions(documents) if check else documents
     options = Options(schema=schema, kg=graph, given_entities=given_entities, facts=facts, attention=attention)
-    found = watch(model.stream(documents, **options))
+    found = watch(label_on(cluster, model, documents, options) if cluster else model.stream(documents, **options))
     if check:
         return Extraction(model, schema, check.answers(found))
     if model.scores_facts:

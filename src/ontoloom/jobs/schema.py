@@ -12,7 +12,8 @@ from ontoloom.formats.reading import OnError, Source
 from ontoloom.graph.store import Graph
 from ontoloom.graph.summary import scores_of
 from ontoloom.graph.tally import tally
-from ontoloom.jobs.extract import Watch, extraction
+from ontoloom.jobs.cluster.resuming import resuming
+from ontoloom.jobs.extract import Extraction, Watch, extraction
 from ontoloom.jobs.sampling import Sample, report_unseen
 from ontoloom.metrics.noise import KEEP, Support
 from ontoloom.models.model import Model, load
@@ -26,29 +27,39 @@ def find_schema(
     output: PathLike | None = None,
     sample: int | None = None,
     seed: int = 0,
+    ray: str | None = None,
     on_error: OnError | None = None,
     watch: Watch = iter,
 ) -> Schema:
-    """The types that the documents state, or that a random `sample` of them does; saved too if `output` is given."""
+    """The types that the documents state, or that a random `sample` of them does; saved too if `output` is given.
+
+    `ray` is as for `build`.
+    """
     drawn = None if sample is None else Sample(sample, seed)
     skip = [] if output is None else [output]
     model = (model if isinstance(model, Model) else load(model)).for_graphs()
-    run = extraction(sources, model=model, on_error=on_error, skip=skip, watch=watch, facts=False, choose=drawn)
+    with resuming(ray, output, sources) as cluster:
+        run = extraction(
+            sources, model=model, on_error=on_error, skip=skip, watch=watch, facts=False, choose=drawn, cluster=cluster
+        )
+        found = _counted(run)
+        if drawn:
+            report_unseen(drawn, found, run.model)
+        if output is not None:
+            save_schema(found, Path(output))
+    return found
+
+
+def _counted(run: Extraction) -> Schema:
     if run.model.scores_facts:
         # Counted through a temporary graph, so that it agrees with what `build` writes.
         with Graph() as graph:
             graph.add(run.documents, model=run.model.name)
-            found = graph_schema(graph, run.model)
-    else:
-        found = _sifted(*tally(run.documents), run.model)
-        # Such a model sees an entity type only as the end of a relation type.
-        ends = {end for kind in found.relation_types for end in kind.triple[::2]}
-        found = replace(found, entity_types=tuple(kind for kind in found.entity_types if kind.name in ends))
-    if drawn:
-        report_unseen(drawn, found, run.model)
-    if output is not None:
-        save_schema(found, Path(output))
-    return found
+            return graph_schema(graph, run.model)
+    found = _sifted(*tally(run.documents), run.model)
+    # Such a model sees an entity type only as the end of a relation type.
+    ends = {end for kind in found.relation_types for end in kind.triple[::2]}
+    return replace(found, entity_types=tuple(kind for kind in found.entity_types if kind.name in ends))
 
 
 def graph_schema(graph: Graph, model: Model) -> Schema:

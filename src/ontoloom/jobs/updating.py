@@ -1,15 +1,14 @@
 """Brings a graph up to date with its sources, and has a model read only what it has not read yet."""
 
 import logging
-import os
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
 from ontoloom.core.document import Document
 from ontoloom.core.errors import InputError, NothingRead
-from ontoloom.core.files import STANDARD_INPUT, PathLike
-from ontoloom.formats.folders import files_in
-from ontoloom.formats.reading import OnError, Source, read
+from ontoloom.core.files import PathLike
+from ontoloom.formats.folders import File
+from ontoloom.formats.reading import OnError, Part, Reader, Source, documents_among, parts_of
 from ontoloom.graph.origins import Origins
 from ontoloom.graph.update import Update
 from ontoloom.jobs.extract import Watch
@@ -20,31 +19,28 @@ log = logging.getLogger(__name__)
 class Inputs:
     """The documents of the sources, but for those of the files that have not changed."""
 
-    def __init__(self, sources: Sequence[Source], on_error: OnError | None, skip: Collection[PathLike]) -> None:
-        self._sources, self._on_error, self._skip = sources, on_error, skip
+    def __init__(
+        self, sources: Sequence[Source], on_error: OnError | None, skip: Collection[PathLike], reader: Reader
+    ) -> None:
+        self._sources, self._on_error, self._skip, self._reader = sources, on_error, skip, reader
         self._faults = 0
         self.are_unreadable = bool(sources)
 
     def documents(self, origins: Origins) -> Iterator[Document]:
-        for source in self._sources:
-            if not isinstance(source, str | os.PathLike) or os.fspath(source) == STANDARD_INPUT:
-                yield from self._read(source)
-                continue
-            for file in files_in(source, self._skip):
-                if isinstance(file, InputError):
-                    self._fault(file)
-                elif origins.needs_reading(file.real):
-                    before = self._faults
-                    yield from self._read(file.path)
-                    if self._faults == before:
-                        origins.was_read(file.real)
-                else:
-                    self.are_unreadable = False
+        for part, items in self._reader(self._changed(origins)):
+            before = self._faults
+            for document in documents_among(items, self._fault):
+                self.are_unreadable = False
+                yield document
+            if isinstance(part, File) and part.real and self._faults == before:
+                origins.was_read(part.real)
 
-    def _read(self, source: Source) -> Iterator[Document]:
-        for document in read(source, on_error=self._fault):
-            self.are_unreadable = False
-            yield document
+    def _changed(self, origins: Origins) -> Iterator[Part]:
+        for part in parts_of(self._sources, self._skip):
+            if isinstance(part, File) and part.real and not origins.needs_reading(part.real):
+                self.are_unreadable = False
+            else:
+                yield part
 
     def _fault(self, error: InputError) -> None:
         if not self._on_error:
