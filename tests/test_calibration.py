@@ -62,7 +62,7 @@ def test_a_sure_network_scores_as_often_as_dev_agrees_with_it(tiny):
 
 
 def test_labels_that_may_be_incomplete_calibrate_nothing(tiny):
-    dev = Dev(with_complete(make_corpus(200, seed=2)), completeness=0.5)
+    dev = Dev(with_complete(make_corpus(200, seed=2)), completeness=0.5, is_weak=True)
     model = dev.calibrated(tiny.configured(calibration=Calibration()), recall_weight=1)
     with pytest.raises(UsageError, match="has not been measured"):
         model.at_precision(0.8)

@@ -27,16 +27,16 @@ def evaluate(
     """Score a model on labelled documents, overall and per type."""
     from ontoloom.cli.terminal import printable, running
     from ontoloom.jobs.evaluate import evaluate
-    from ontoloom.models.model import load
 
     with running() as terminal:
         scores = evaluate(
             *data,
-            model=load(model, device),
+            model=model,
             precision=precision,
             kg=kg,
             given_entities=given_entities,
             report=report,
+            device=device,
             on_error=terminal.on_error,
             watch=terminal.watch,
         )

@@ -36,6 +36,7 @@ def evaluate(
     precision: float | None = None,
     given_entities: bool = False,
     report: PathLike | None = None,
+    device: str = "cpu",
     on_error: OnError | None = None,
     watch: Watch = iter,
 ) -> Scores:
@@ -46,7 +47,7 @@ def evaluate(
     """
     if report is not None:
         check_page(Path(report))
-    model = (model if isinstance(model, Model) else load(model)).at_precision(precision)
+    model = (model if isinstance(model, Model) else load(model, device)).at_precision(precision)
     data_sets = DataSets.read(data, on_error)
     by_mentions = model.scores_facts and not data_sets.has_only_relation_types()
     labelled = data_sets.with_entities() if by_mentions else data_sets.with_edges()
