@@ -1,5 +1,6 @@
 """The `ontoloom` command. Each command imports its job late, since start-up time matters."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -39,6 +40,8 @@ def _options(
 
 
 def main() -> None:
+    # Imports and documents make many objects and few cycles, so at the usual 700 the collector mostly looks in vain.
+    gc.set_threshold(50_000)
     # A type may have a name that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

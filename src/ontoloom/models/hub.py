@@ -26,6 +26,14 @@ def cached_first(name: str, fetch: Callable[[bool], T]) -> T:
 
 
 def hub_file(repository: str, name: str, revision: str | None = None) -> Path:
+    silence_dependencies()
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The hub's client takes a fifth of a start to import, and its cache has a documented layout.
+    snapshots = Path(HF_HUB_CACHE, "--".join(["models", *repository.split("/")]), "snapshots")
+    if revision and (cached := snapshots / revision / name).is_file():
+        return cached
+
     def fetch(local_files_only: bool) -> Path:
         from huggingface_hub import hf_hub_download
 

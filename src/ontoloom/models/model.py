@@ -203,8 +203,10 @@ class Model:
         """What a `joint` model's encoder is given."""
         config = self.manifest.config
         assert isinstance(config, JointConfig)
+        if not (kg and config.knowledge):
+            return Features(config, self.vocabulary, {})
         names = self._type_names(None)
-        own = {kind: names.own(kind) for kind in (["", *kg.types] if kg and config.knowledge else ())}
+        own = {kind: names.own(kind) for kind in ["", *kg.types]}
         slots = {kind: config.entity_types.index(name) for kind, name in own.items() if name in config.entity_types}
         return Features(config, self.vocabulary, slots)
 

@@ -1,5 +1,7 @@
 """What a model of entities and their relations knows and how it reads: all of it derived from its training data."""
 
+from functools import lru_cache
+
 import msgspec
 import numpy as np
 
@@ -44,12 +46,8 @@ class FactsConfig(Record, frozen=True, kw_only=True, omit_defaults=False, tag_fi
 
     def allowed(self, triples: tuple[Triple, ...] | None = None) -> Array:
         """A boolean table [head type, tail type, relation]; a symmetric relation is allowed both ways."""
-        table = np.zeros((len(self.entity_types), len(self.entity_types), max(len(self.relations), 1)), bool)
-        for head, relation, tail in self.triples if triples is None else triples:
-            h, t, r = self.entity_types.index(head), self.entity_types.index(tail), self.relations.index(relation)
-            table[h, t, r] = True
-            table[t, h, r] |= relation in self.symmetric
-        return table
+        triples = self.triples if triples is None else triples
+        return _table(self.entity_types, self.relations, self.symmetric, triples).copy()
 
     def askable(self) -> Array:
         """`allowed`, for a pair that must get an answer: types that never met may take the relations of either."""
@@ -64,3 +62,16 @@ class FactsConfig(Record, frozen=True, kw_only=True, omit_defaults=False, tag_fi
     def directed(self) -> Array:
         """Per relation, whether its two directions differ."""
         return np.array([relation not in self.symmetric for relation in self.relations] or [True])
+
+
+# Each call of `extract` needs it, and making a starter's takes as long as reading a sentence.
+@lru_cache(16)
+def _table(
+    types: tuple[str, ...], relations: tuple[str, ...], symmetric: tuple[str, ...], triples: tuple[Triple, ...]
+) -> Array:
+    table = np.zeros((len(types), len(types), max(len(relations), 1)), bool)
+    for head, relation, tail in triples:
+        h, t, r = types.index(head), types.index(tail), relations.index(relation)
+        table[h, t, r] = True
+        table[t, h, r] |= relation in symmetric
+    return table

@@ -62,7 +62,7 @@ class JointExtractor(JointReader):
         logits, bounds = np.concatenate([own.span_logits for own in encoded]), bounds_of(parts)
         # No span can reach the threshold unless one of its types does so against "no mention" alone.
         hopeful = np.flatnonzero(logits > logit(threshold)) // logits.shape[2]
-        first, width = np.divmod(np.unique(hopeful), logits.shape[1])
+        first, width = np.divmod(hopeful[np.diff(hopeful, prepend=-1) > 0], logits.shape[1])
         odds = np.exp(np.minimum(logits[first, width].astype(np.float64), 500))
         scores = odds.max(1) / (1 + odds.sum(1))
         last, owner = first + width, bounds.searchsorted(first, "right") - 1
