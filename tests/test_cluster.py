@@ -39,10 +39,10 @@ def address(general):
 
     nodes = []
     with confined() as folder:
-        own = {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 2**27, "include_log_monitor": False}
+        own = {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 2**27}
         own |= {"min_worker_port": 0, "max_worker_port": 0, "temp_dir": folder}
         try:
-            nodes.append(Node(RayParams(no_monitor=True, **own), head=True, shutdown_at_exit=False))
+            nodes.append(Node(RayParams(**own), head=True, shutdown_at_exit=False))
             nodes.append(Node(RayParams(gcs_address=nodes[0].gcs_address, **own), shutdown_at_exit=False))
             with connection.connected(nodes[0].gcs_address):
                 yield nodes[0].gcs_address
@@ -110,7 +110,8 @@ def tasks(tmp_path, monkeypatch):
 
 def outcome(result):
     """Reading runs ahead of labelling by another distance, so the messages of the two may change places."""
-    return result.exit_code, result.stdout, sorted(result.stderr.splitlines())
+    messages = [line for line in result.stderr.replace("ray.", "one.").splitlines() if not line.startswith("Ray: ")]
+    return result.exit_code, result.stdout, sorted(messages)
 
 
 def content(path):
@@ -175,17 +176,19 @@ def test_given_entities_and_a_sample(run, address, texts):
 
 
 def test_build_loses_only_the_share_of_a_killed_worker_and_stays_incremental(run, address, texts, tasks):
+    notices = []
+
     def build_both(*options):
         alone = run("build", texts, "-o", "one.db", *options)
         spread = run("build", texts, "-o", "ray.db", *options, "--ray", address)
-        assert spread.exit_code == alone.exit_code
-        assert sorted(spread.stderr.replace("ray.", "one.").splitlines()) == outcome(alone)[2]
+        assert outcome(spread) == outcome(alone)
+        notices.extend(line for line in spread.stderr.splitlines() if line.startswith("Ray: "))
         assert content("ray.db") == content("one.db")
         return tasks.texts()
 
     tasks.note(SENTENCES[12], lambda: os.kill(os.getpid(), signal.SIGKILL))
     labelled = build_both()
-    assert Path("tasks.failed").exists()
+    assert any("worker died" in notice for notice in notices)
     assert [labelled[text] for text in SENTENCES] == [1] * len(SENTENCES)
 
     (texts / "d.csv").unlink()

@@ -8,10 +8,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from ontoloom.core.errors import OntoloomError, UsageError
 from ontoloom.jobs.cluster.shares import Cluster
 from ontoloom.runtime.privacy import silence_dependencies
+
+log = logging.getLogger(__name__)
 
 _QUIET = {"logging_level": logging.CRITICAL, "log_to_driver": False}
 _SECONDS_TO_ANSWER = 10
@@ -49,9 +52,13 @@ def connected(address: str | None, kept: Path | None = None) -> Iterator[Cluster
 def _joined(address: str) -> Iterator[None]:
     if address not in ("local", "auto"):
         _check_answers(address)
+    from unittest.mock import patch
+
     import ray
 
     with ExitStack() as stack:
+        # Ray prints its notices, as of a lost worker, to standard output, where they would land among the results.
+        stack.enter_context(patch("ray._private.worker.print_to_stdstream", _log_notice))
         if ray.is_initialized():
             if address not in ("auto", ray.get_runtime_context().gcs_address):
                 raise UsageError('This program is connected to a Ray cluster already. Use that one, with ray="auto".')
@@ -71,6 +78,11 @@ def _joined(address: str) -> Iterator[None]:
         yield
 
 
+def _log_notice(notice: dict[str, Any], ignore_prefix: bool) -> None:
+    for line in notice["lines"]:
+        log.info("Ray: %s", line.partition(". ")[0].partition("\n")[0])
+
+
 def _check_answers(address: str) -> None:
     """Ray itself would keep trying for many minutes."""
     host, _, port = address.rpartition(":")
@@ -86,9 +98,9 @@ def _explaining() -> Iterator[None]:
     """Ray Data's own messages, a dozen for each wave, give way to one line if it fails."""
     import ray.data
 
-    log = logging.getLogger("ray.data")
-    level = log.level
-    log.setLevel(logging.CRITICAL)
+    data_log = logging.getLogger("ray.data")
+    level = data_log.level
+    data_log.setLevel(logging.CRITICAL)
     try:
         yield
     except (ray.exceptions.RayError, ray.data.exceptions.ExecutionTimeoutError) as error:
@@ -97,7 +109,7 @@ def _explaining() -> Iterator[None]:
             "Check that it has free CPUs and that every node has this Ontoloom, then run the command again."
         ) from error
     finally:
-        log.setLevel(level)
+        data_log.setLevel(level)
 
 
 def _reason(error: Exception) -> str:

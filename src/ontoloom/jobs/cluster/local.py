@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import ray
 from ray._private import node, ray_constants
-from ray._raylet import AuthenticationTokenLoader
+from ray._raylet import AuthenticationTokenLoader  # type: ignore[attr-defined]
 
 from ontoloom.runtime.compiled import usable_cores
 
@@ -43,7 +43,9 @@ def confined() -> Iterator[str]:
         AuthenticationTokenLoader.instance().reset_cache()
         stack.callback(AuthenticationTokenLoader.instance().reset_cache)
         # Even with the dashboard and usage statistics off, Ray starts the dashboard's process, which then asks the
-        # metadata services of three clouds where it runs. No option prevents that.
-        stack.enter_context(patch.object(node.Node, "start_api_server", lambda *_, **__: None))
+        # metadata services of three clouds where it runs. No option prevents that. The two monitors would only
+        # add to the time that a start takes.
+        for start in ("start_api_server", "start_monitor", "start_log_monitor"):
+            stack.enter_context(patch.object(node.Node, start, lambda *_, **__: None))
         # Ray's logs go there, and the texts that do not fit in its memory.
         yield stack.enter_context(tempfile.TemporaryDirectory(prefix="ray-", ignore_cleanup_errors=True))
