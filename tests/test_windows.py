@@ -95,3 +95,8 @@ def test_windows_overlap_and_own_each_token_once(tokenizer, pieces, size):
         assert np.array_equal(window.tokens.ids, tokens.ids[window.offset :][: len(window.tokens)])
         if at:
             assert window.offset <= windows[at - 1].offset + len(windows[at - 1].tokens) - size // 8
+
+
+def test_little_of_a_long_text_is_read_twice(tokenizer):
+    tokens = tokenizer("The pump ran well for a week. " * 1000)
+    assert 1.1 < sum(window.size for window in cut_windows(tokens, 510)) / len(tokens) < 1.16

@@ -8,6 +8,8 @@ import numpy as np
 from ontoloom.runtime.tokens import Array, Tokens
 
 _MIN_WINDOW = 62
+# About two sentences. In a long text few facts reach further, and the overlap is read twice.
+_LONG_TEXT_OVERLAP = 64
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ def cut_windows(tokens: Tokens, size: int, by_sentence: bool = False) -> Iterato
 
 
 def _overlapping(tokens: Tokens, size: int, offset: int) -> Iterator[Window]:
-    """Windows of at most `size` tokens that overlap by about a quarter, in whole sentences where they fit."""
+    """Overlapping windows of at most `size` tokens, in whole sentences where they fit."""
+    overlap = size // 4 if len(tokens) <= 2 * size else min(size // 4, _LONG_TEXT_OVERLAP)
     sentences = np.flatnonzero(np.diff(tokens.sentences)) + 1
     words = np.flatnonzero(tokens.opens_word)
 
@@ -59,7 +62,7 @@ def _overlapping(tokens: Tokens, size: int, offset: int) -> Iterator[Window]:
     start = owned_from = 0
     while len(tokens) - start > size:
         end = cut(start + 2 * size // 3, start + size, start + size)
-        following = cut(max(owned_from, start + 1, end - size // 2), end - size // 4, end - size // 8)
+        following = cut(max(owned_from, start + 1, end - 2 * overlap), end - overlap, end - overlap // 2)
         middle, margin = (following + end) // 2, (end - following) // 4
         owned_to = cut(following + margin, middle, end - margin)
         yield Window(tokens[start:end], offset + start, range(owned_from - start, owned_to - start))
