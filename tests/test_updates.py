@@ -12,8 +12,8 @@ from graphs import contents, stating
 import ontoloom
 from ontoloom import Document, Graph
 from ontoloom.core.errors import InputError, UsageError
+from ontoloom.formats import reading
 from ontoloom.graph import origins, update
-from ontoloom.jobs import updating
 
 TEXTS = list(dict.fromkeys(document.text for document in make_corpus(80, seed=5)))[:30]
 
@@ -63,10 +63,8 @@ def rows(path):
 def test_only_new_and_changed_files_are_opened_and_read(build, monkeypatch):
     write("texts", TEXTS[:3])
     assert build("texts", "texts/0.txt") == TEXTS[:3]
-    opened, read = [], updating.read
-    monkeypatch.setattr(
-        updating, "read", lambda path, **options: opened.append(Path(path).name) or read(path, **options)
-    )
+    opened, open_file = [], reading.opened
+    monkeypatch.setattr(reading, "opened", lambda path: opened.append(path.name) or open_file(path))
     Path("texts/1.txt").write_text(TEXTS[3] + " ")
     Path("texts/3.txt").write_text(TEXTS[4])
     assert build(Path("texts").resolve()) == [TEXTS[3] + " ", TEXTS[4]]
