@@ -199,7 +199,9 @@ def main() -> None:
     for number, stage in enumerate(recipe.stages, 1):
         start, folder = folder, options.work / f"{options.name}-{number}"
         if not folder.exists():
-            ontoloom.train(stage.documents, dev=stage.dev, output=folder, start=start, settings=stage.settings)
+            # Excerpts repeat their documents' names, which are no more familiar for that.
+            settings = stage.settings | {"memorise": False}
+            ontoloom.train(stage.documents, dev=stage.dev, output=folder, start=start, settings=settings)
     write_starter(folder, options.name, aliases=recipe.aliases, credit=recipe.credit)
 
 

@@ -10,6 +10,7 @@ import ontoloom
 from ontoloom.core.document import Relation, with_complete
 from ontoloom.core.errors import UsageError
 from ontoloom.methods.joint.features import IN_FIRST_END, IN_OTHER_END
+from ontoloom.training.data import has_familiar_names
 from ontoloom.training.inheritance import nearest_starter, resembled
 from ontoloom.training.joint import pupil_of
 from ontoloom.training.loop import Checkpoint, fit
@@ -123,3 +124,19 @@ def test_no_name_ends_inside_a_decimal_number(general):
     tokens = general.vocabulary.tokenizer(text)
     words = zip(tokens.starts[tokens.opens_word], tokens.ends[tokens.closes_word], strict=True)
     assert [text[start:end] for start, end in words][2:7] == ["83.51", "in", "2015", ".", "12"]
+
+
+def test_words_are_hidden_and_moved_unless_the_same_names_keep_coming_back():
+    def numbered(names):
+        return with_complete(labelled(f"Item {n} is on {name}.", ("Shelf", name)) for n, name in enumerate(names))
+
+    familiar, novel = (numbered(f"s{n % kinds}x" for n in range(5000)) for kinds in (50, 4000))
+    assert [has_familiar_names(own) for own in (familiar, familiar[:500], novel, 2 * novel)] == [True] + 3 * [False]
+
+    def recipe(documents, **settings):
+        run = prepared(documents, documents[:1], settings, start="general")
+        batch = run.task.collate(range(200), np.random.default_rng(0))
+        return run.pace.epochs, run.task.adversary, bool((batch["vectors"] == 0).all(2).any())
+
+    assert recipe(familiar[:200]) == (14, 0.7, True)
+    assert recipe(familiar[:200], memorise=True) == (28, 0, False)

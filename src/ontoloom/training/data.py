@@ -2,6 +2,7 @@
 
 import logging
 import random
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -17,6 +18,7 @@ FACT_METHODS = ("joint", "rkbert")
 """The methods that learn from entities and relations. The others learn from relation types."""
 
 _DEV_SHARE, _MAX_DEV_DOCUMENTS = 0.1, 500
+_MANY_NAMES, _FEW_NEW = 5000, 0.05
 
 
 def with_entities(labelled: Sequence[Document], total: int, role: str) -> list[Document]:
@@ -43,6 +45,14 @@ def with_edges(labelled: Sequence[Document], total: int, role: str) -> list[Docu
     if skipped := total - len(labelled):
         log.warning("%d of the %s documents have no text or no relation labels, and are left out.", skipped, role)
     return labelled
+
+
+def has_familiar_names(documents: Sequence[Document]) -> bool:
+    """Whether a new text will hold few names that these lack: about as few as stand in just one (Good 1953)."""
+    texts = {d.text: d.entities or () for d in documents}
+    names = ({text[slice(*span)].lower() for e in entities for span in e.mentions} for text, entities in texts.items())
+    counts = Counter(name for own in names for name in own)
+    return counts.total() >= _MANY_NAMES and sum(count == 1 for count in counts.values()) < _FEW_NEW * counts.total()
 
 
 def merged_rows(documents: Sequence[Document]) -> list[Document]:

@@ -17,7 +17,7 @@ from ontoloom.models.model import Model, load
 from ontoloom.training import saving
 from ontoloom.training.calibration import Dev
 from ontoloom.training.compiling import drop_masking, write_onnx
-from ontoloom.training.data import merged_rows, split_entities
+from ontoloom.training.data import has_familiar_names, merged_rows, split_entities
 from ontoloom.training.distilling import Distillation, smaller
 from ontoloom.training.encoders import Encoder, check_trees
 from ontoloom.training.inheritance import resembled
@@ -33,7 +33,7 @@ from ontoloom.training.substitution import Substitutes, Variants
 
 log = logging.getLogger(__name__)
 
-_DEV_NOISE = 1.0
+_DEV_NOISE, _ADVERSARY = 1.0, 0.7
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,12 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
     tokenizer = encoder.vocabulary.tokenizer
     tokenised = {document.text: tokenizer(document.text) for document in run.train}
     config = survey(run.train, [tokenised[document.text] for document in run.train], encoder.max_window)
-    pace = Pace(12 if settings.size == "accurate" else 14, 400, encoder.scaled_rate(2e-4))
+    # Where the same names keep coming back, knowing them pays, and guarding against that only costs time.
+    # Weak labels hold few names because the others were missed.
+    memorises = settings.memorise
+    if memorises is None:
+        memorises = not (run.teaching or run.keeps_types) and has_familiar_names(run.train)
+    pace = Pace((12 if settings.size == "accurate" else 14) * (1 + memorises), 400, encoder.scaled_rate(2e-4))
     if run.keeps_types and start.parent and isinstance(known := start.parent[1].config, JointConfig):
         config, pace = extended(known, config), Pace(6, 800, encoder.scaled_rate(5e-5))
     config = replace(
@@ -90,9 +95,11 @@ def prepare(run: Run, settings: JointSettings) -> JointRun:
         network,
         pretrained=encoder.layers,
         lengths=[len(example.tokens) + 2 for example in examples],
-        collate=lambda rows, random: collate([variants.draw(row, random) for row in rows], features, random),
+        collate=lambda rows, random: collate(
+            [variants.draw(row, random) for row in rows], features, random, not memorises
+        ),
         dev_score=lambda: dev.best_score(model)[0],
-        adversary=settings.adversary,
+        adversary=(0 if memorises else _ADVERSARY) if settings.adversary is None else settings.adversary,
         dev_noise=_DEV_NOISE,
     )
     return JointRun(model, network, encoder, examples, task, pace, dev)
@@ -129,7 +136,7 @@ def train_joint(run: Run, settings: JointSettings) -> None:
         "Learning %d entity types and %d relations from %d documents; %d more are dev.",
         *map(len, (config.entity_types, config.relations, run.train, run.dev)),
     )
-    identity = joint.model.manifest, settings.substitution, settings.missed, settings.adversary
+    identity = joint.model.manifest, settings.substitution, settings.missed, settings.adversary, settings.memorise
     facts = run.fit(joint.task, settings, joint.pace, identity)
     if settings.size == "fast":
         log.info("Teaching a smaller network what that one has learned.")

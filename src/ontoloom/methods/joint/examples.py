@@ -132,7 +132,9 @@ def _cells(pairs: Pairs, relations: Iterable[Relation], config: JointConfig) -> 
             yield cell, 1.0 if relation.score is None else relation.score
 
 
-def collate(examples: Sequence[Example], features: Features, random: np.random.Generator) -> dict[str, Array]:
+def collate(
+    examples: Sequence[Example], features: Features, random: np.random.Generator, hides_words: bool = True
+) -> dict[str, Array]:
     """The arrays that `JointNetwork` takes. `mask` covers the text, and not its branches."""
     config = features.config
     batch = features([_forgetful(example.window, random) for example in examples])
@@ -154,7 +156,7 @@ def collate(examples: Sequence[Example], features: Features, random: np.random.G
     # Such a model is also to find entities itself, and to classify all the pairs of a text in one pass.
     if config.marks_ends:
         batch["marks"][random.random(len(examples)) < _MARK_DROPOUT, :, IN_FIRST_END : IN_OTHER_END + 1] = 0
-    batch["vectors"][random.random(dropout.shape) < dropout] = 0
+    batch["vectors"][random.random(dropout.shape) < hides_words * dropout] = 0
     mentions = stack([e.mentions for e in examples])
     for row, example in enumerate(examples):
         mentions[row, len(example.mentions) :, ENTITY] = -1
