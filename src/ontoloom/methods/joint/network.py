@@ -66,9 +66,10 @@ class Spans(nn.Module):
             states = self.dropout(self.encoder(inputs_embeds=vectors, attention_mask=mask)[0])
         else:
             states = self.dropout(encode_tree(self.encoder, vectors, positions, visible))
-        scores = self.token_scores(functional.gelu(self.hidden(states) + marks @ (4 * self.hidden_mark))).float()[:, 1:]
+        # PyTorch 2.11 fails to export a parameter that is itself multiplied by a whole number.
+        scores = self.token_scores(functional.gelu(self.hidden(states) + 4 * (marks @ self.hidden_mark))).float()[:, 1:]
         if hints is not None:
-            trusted = (5 * self.trust * hints[:, 1:, :, : self.types]).flatten(2)
+            trusted = 5 * (self.trust * hints[:, 1:, :, : self.types]).flatten(2)
             scores = scores + functional.pad(trusted, (0, 2 * _BOUNDARY + 1))
         opens, closes, inside, query, key, joins = scores.split([self.types] * 3 + [_BOUNDARY] * 2 + [1], -1)
 
