@@ -2,13 +2,16 @@
 
 import dataclasses
 
+import onnx
 import pytest
 import torch
 from corpus import make_corpus
 
 import ontoloom
 from ontoloom.core.errors import UsageError
+from ontoloom.methods.common.network import chosen_device
 from ontoloom.models.floats import float_graphs
+from ontoloom.models.folder import STARTER_NAMES, locate
 
 HAS_GPU = torch.cuda.is_available()
 
@@ -54,3 +57,20 @@ def test_cuda_without_a_gpu_is_refused_and_leaves_nothing(run, tmp_path, command
     assert result.exit_code == 2
     assert "--device cpu" in result.stderr
     assert not (tmp_path / "graph.db").exists()
+
+
+def test_no_more_threads_work_than_the_process_has_cpus(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    chosen_device("cpu")
+    threads = torch.get_num_threads(), ontoloom.load("general").workers
+    torch.set_num_threads(before)
+    assert threads == (1, 1)
+
+
+@pytest.mark.parametrize("starter", STARTER_NAMES)
+def test_int8_weights_cannot_saturate_a_cpu_without_vnni(starter):
+    tensors = onnx.load(locate(starter) / "spans.onnx").graph.initializer
+    weights = [onnx.numpy_helper.to_array(t).astype(int) for t in tensors if t.data_type == onnx.TensorProto.INT8]
+    assert 2 * 255 * max(abs(own).max() for own in weights) < 2**15

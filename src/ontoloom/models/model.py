@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from ontoloom.core.document import Document, characters_in
+from ontoloom.core.document import Document
 from ontoloom.core.edges import canonical
 from ontoloom.core.errors import OntoloomError, UsageError
 from ontoloom.core.files import PathLike
@@ -32,6 +32,7 @@ from ontoloom.methods.rkbert.config import RkbertConfig
 from ontoloom.methods.rkbert.decoding import RkbertClassifier
 from ontoloom.models.folder import WEIGHTS, Manifest, graph_file, locate, read_manifest, read_vocabulary
 from ontoloom.models.selection import Selection, select
+from ontoloom.models.unread import reported
 from ontoloom.runtime import pipeline
 from ontoloom.runtime.batches import Vocabulary
 from ontoloom.runtime.compiled import CompiledGraph, Graph, usable_cores
@@ -223,36 +224,16 @@ class Model:
     def _stream(
         self, documents: Iterable[Document], extractor: pipeline.Extractor[Any], selection: Selection | None
     ) -> Iterator[Document]:
-        with_references = 0
-        for document in pipeline.run(
+        found = pipeline.run(
             extractor,
             documents,
             tokenizer=self.vocabulary.tokenizer,
             languages=self.manifest.languages,
             workers=self.workers,
             batches_per_read=BATCHES_PER_READ if isinstance(extractor, JointReader) else 1,
-        ):
-            if document.foreign_passages():
-                self._report_foreign(document)
-            with_references += any(passage.part for passage in document.unread)
-            yield with_stance(selection.apply(document) if selection else document)
-        if with_references:
-            plural = "s" * (with_references > 1)
-            log.info("No facts are taken from the reference list%s of %d document%s.", plural, with_references, plural)
-
-    def _report_foreign(self, document: Document) -> None:
-        passages = document.foreign_passages()
-        log.warning(
-            "%s: %s of its %s characters, from offset %d, are in %s and were not read: %s reads %s. "
-            "Translate the text, or train a model on that language.",
-            document.id or "The text",
-            f"{characters_in(passages):,}",
-            f"{len(document.text):,}",
-            passages[0].span[0],
-            " and ".join(dict.fromkeys(str(passage.language) for passage in passages)),
-            self.name,
-            " and ".join(self.manifest.languages),
         )
+        for document in reported(found, self.name, self.manifest.languages):
+            yield with_stance(selection.apply(document) if selection else document)
 
 
 def load(model: PathLike = "general", device: str = "cpu") -> Model:

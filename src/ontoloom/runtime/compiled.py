@@ -1,8 +1,9 @@
 """Runs a compiled network with ONNX Runtime, from any number of threads."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+
+import loky
 
 from ontoloom.core.errors import InputError
 from ontoloom.runtime.privacy import silence_dependencies
@@ -13,7 +14,8 @@ Graph = Callable[[Mapping[str, Array]], Sequence[Array]]
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """A container's quota counts too: more threads than that would be stopped in turns."""
+    return loky.cpu_count()
 
 
 class CompiledGraph:

@@ -24,6 +24,7 @@ from ontoloom.jobs.cluster.shares import Cluster, packed
 from ontoloom.knowledge.graph import opened
 from ontoloom.models.folder import STARTERS, Manifest
 from ontoloom.models.model import Model, Options, load
+from ontoloom.models.unread import reported
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +59,8 @@ def label_on(cluster: Cluster, model: Model, documents: Iterable[Document], opti
     kg = options.get("kg")
     paths = [path.absolute() for path in kg.paths] if kg else []
     setup = _Setup(_digest(model, options), _source(model), model.manifest, paths, options | Options(kg=None))
-    return _reported(model, _labelled(cluster, setup, documents))
+    # Told from the documents themselves, so that kept shares are reported too.
+    return reported(_labelled(cluster, setup, documents), model.name, model.manifest.languages)
 
 
 def _source(model: Model) -> str:
@@ -106,19 +108,6 @@ def _labelled(cluster: Cluster, setup: _Setup, documents: Iterable[Document]) ->
         yield from msgspec.json.decode(answer, type=list[Document])
     if resumed:
         log.info("The labels of %s documents were kept from a run that was cut short.", f"{resumed:,}")
-
-
-def _reported(model: Model, documents: Iterable[Document]) -> Iterator[Document]:
-    """Says what was left unread from the documents themselves, so that kept shares are reported too."""
-    with_references = 0
-    for document in documents:
-        if document.foreign_passages():
-            model._report_foreign(document)
-        with_references += any(passage.part for passage in document.unread)
-        yield document
-    if with_references:
-        plural = "s" * (with_references > 1)
-        log.info("No facts are taken from the reference list%s of %d document%s.", plural, with_references, plural)
 
 
 def _label(setup: _Setup, questions: bytes) -> Iterator[bytes]:

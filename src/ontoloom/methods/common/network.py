@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ontoloom.core.errors import UsageError
+from ontoloom.runtime.compiled import usable_cores
 from ontoloom.runtime.tokens import Array
 
 NEVER = -1e4
@@ -28,7 +29,8 @@ class FloatGraph:
 
 
 def chosen_device(device: str | None) -> str:
-    """Without a choice, the GPU if there is one."""
+    """Without a choice, the GPU if there is one. PyTorch is also told of a limit on CPUs, which it does not see."""
+    torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))
     if device not in (None, "cpu", "cuda"):
         raise UsageError(f"There is no device {device!r}. Use cpu or cuda.")
     if device == "cuda" and not torch.cuda.is_available():
