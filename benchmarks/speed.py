@@ -1,6 +1,6 @@
 """Speed and memory of whole processes, as ratios to the baseline on a sample of the same texts.
 
-python benchmarks/speed.py DATA [abstracts] [sentences] [book] [--model M] [--through NAME...]
+python benchmarks/speed.py DATA [abstracts] [sentences] [files] [book] [--model M] [--through NAME...]
 
 Run it on an idle Linux machine, after each model has been used once, so that no download is timed.
 """
@@ -23,17 +23,29 @@ IN_PYTHON = "import ontoloom, sys; sum(1 for _ in ontoloom.load(sys.argv[1]).str
 
 INTERFACES = ("extract", "schema", "build", "Python")
 
-# Per workload: the model, the files whose texts it reads, and whether they are joined into one document.
+# Per workload: the model, and the files whose texts it reads. A book is one document, and `files` has a file for each.
 WORKLOADS = {
-    "abstracts": ("biomed", "bc5cdr/CDR_*Set.PubTator.txt", False),
-    "sentences": ("general", "webnlg-types/train.jsonl", False),
-    "book": ("general", "redocred/*_revised.json", True),
+    "abstracts": ("biomed", "bc5cdr/CDR_*Set.PubTator.txt"),
+    "sentences": ("general", "webnlg-types/train.jsonl"),
+    "files": ("general", "semeval/TRAIN_FILE.TXT"),
+    "book": ("general", "redocred/*_revised.json"),
 }
+
+
+def texts_of(data: Path, workload: str) -> list[str]:
+    return [document.text for document in ontoloom.read(*sorted(data.glob(WORKLOADS[workload][1])))]
 
 
 def write(path: Path, texts: list[str]) -> str:
     path.write_text("".join(Document(text).to_json() + "\n" for text in texts), encoding="utf-8")
     return str(path)
+
+
+def write_each(folder: Path, texts: list[str]) -> str:
+    folder.mkdir()
+    for number, text in enumerate(texts):
+        (folder / f"{number}.txt").write_text(text, encoding="utf-8")
+    return str(folder)
 
 
 def baseline(texts: list[str], work: Path) -> float:
@@ -62,14 +74,13 @@ def main() -> None:
     print("| Workload | Words | Through | Seconds | Words/s | Baseline words/s | Ratio | Peak MB |")
     print("|---|---|---|---|---|---|---|---|")
     for name in options.names:
-        starter, pattern, joined = WORKLOADS[name]
-        model = options.model or starter
-        texts = [document.text for document in ontoloom.read(*sorted(options.data.glob(pattern)))]
+        model, texts = options.model or WORKLOADS[name][0], texts_of(options.data, name)
         words = sum(len(text.split()) for text in texts)
         with tempfile.TemporaryDirectory() as folder:
             work = Path(folder)
             base = baseline(texts, work)
-            source = write(work / "texts.jsonl", ["\n\n".join(texts)] if joined else texts)
+            source = write(work / "texts.jsonl", ["\n\n".join(texts)] if name == "book" else texts)
+            source = write_each(work / "texts", texts) if name == "files" else source
             commands = {
                 "extract": ["-m", "ontoloom", "extract", source, "--model", model, "-o", f"{work}/out.jsonl"],
                 "schema": ["-m", "ontoloom", "schema", source, "--model", model],
