@@ -22,7 +22,9 @@ setup: .venv/ready
 	.venv-demo/bin/pip install --quiet --editable .
 	touch $@
 
+# With PyTorch there are several GB to unpack, which uv does far sooner than pip.
 .venv/ready: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --no-compile --requirement requirements-dev.txt
+	.venv/bin/pip install --quiet uv
+	.venv/bin/uv pip install --quiet --python .venv --requirement requirements-dev.txt
 	touch $@
