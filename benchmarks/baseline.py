@@ -10,6 +10,7 @@ import torch
 import transformers
 
 import ontoloom
+from ontoloom.models.hub import cached_first
 from ontoloom.runtime.privacy import silence_dependencies
 
 ENCODER = "google-bert/bert-base-uncased"
@@ -19,8 +20,12 @@ BATCH_TOKENS = 1024
 
 def words_per_second(texts: list[str]) -> float:
     """Only the passes are timed: not loading, not tokenising. Batches are sorted, so there is little padding."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(ENCODER)
-    model = transformers.AutoModel.from_pretrained(ENCODER, dtype="float32").eval()
+
+    def fetch(is_cached: bool) -> tuple:
+        model = transformers.AutoModel.from_pretrained(ENCODER, dtype="float32", local_files_only=is_cached)
+        return model.eval(), transformers.AutoTokenizer.from_pretrained(ENCODER, local_files_only=is_cached)
+
+    model, tokenizer = cached_first(ENCODER, fetch)
     windows = tokenizer(texts, truncation=True, max_length=512, return_overflowing_tokens=True)["input_ids"]
     windows.sort(key=len, reverse=True)
     batches = []

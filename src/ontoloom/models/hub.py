@@ -9,6 +9,8 @@ from ontoloom.runtime.privacy import silence_dependencies
 
 T = TypeVar("T")
 
+_DAY = 86_400
+
 
 def cached_first(name: str, fetch: Callable[[bool], T]) -> T:
     """Call `fetch(local_files_only)` on the cache, and on the hub only if that fails."""
@@ -17,6 +19,10 @@ def cached_first(name: str, fetch: Callable[[bool], T]) -> T:
         return fetch(True)
     except (OSError, ValueError):
         pass
+    from huggingface_hub import constants
+
+    # People set a huge one to mean none, and httpcore2 2.19 overflows on more than 24 days.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _DAY)
     try:
         return fetch(False)
     except Exception as error:
