@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 from torch import Tensor, nn
 
 from ontoloom.core.document import Document
+from ontoloom.core.errors import OntoloomError
 from ontoloom.models.folder import write_manifest
 from ontoloom.models.model import Model, load
 from ontoloom.runtime.tokens import Array
@@ -36,6 +37,11 @@ class Trial:
     def tolerance(self, name: str) -> float:
         """On a small dev set, one borderline fact is worth more than a point: half a standard error is then allowed."""
         return max(MAX_INT8_LOSS, 25 / math.sqrt(self.labels.get(name) or math.inf))
+
+    def lead_over(self, other: "Trial") -> float:
+        """The most points that the other loses on a score; 0 if each loss is within its tolerance."""
+        losses = {name: score - other.scores[name] for name, score in self.scores.items()}
+        return max((loss for name, loss in losses.items() if loss > self.tolerance(name)), default=0)
 
 
 @dataclass(frozen=True)
@@ -67,9 +73,14 @@ def compile_encoder(
     scores = {"float32": exact.scores, "int8": rounded.scores}
     for precision, named in scores.items():
         log.info("On dev in %s: %s.", precision, ", ".join(f"{name} {score:.1f}" for name, score in named.items()))
-    losses = {name: exact.scores[name] - rounded.scores[name] for name in exact.scores}
-    if all(loss <= exact.tolerance(name) for name, loss in losses.items()):
+    if not (loss := exact.lead_over(rounded)):
         return Choice("int8", rounded.predicted, scores)
-    log.warning("int8 loses %.1f points on dev, so the model keeps float32, which is slower.", max(losses.values()))
     write_onnx(stage, example, path)
-    return Choice("float32", exact.predicted, scores)
+    compiled = try_on_dev(load(path.parent))
+    if broken := exact.lead_over(compiled):
+        raise OntoloomError(
+            f"Compiled, the network loses {broken:.1f} points on dev even in float32, so no model is written. "
+            "Upgrade Ontoloom, PyTorch and ONNX Runtime, and run the command again: the training is kept."
+        )
+    log.warning("int8 loses %.1f points on dev, so the model keeps float32, which is slower.", loss)
+    return Choice("float32", compiled.predicted, scores)

@@ -76,7 +76,8 @@ class Spans(nn.Module):
         steps = torch.arange(self.width, device=scores.device)
         lasts = (torch.arange(scores.shape[1], device=scores.device)[:, None] + steps).clamp(max=scores.shape[1] - 1)
         # A token that does not continue a name lowers every span that it would have to continue.
-        joined, total = functional.logsigmoid(joins).cumsum(1), inside.cumsum(1)
+        # Compiled, `logsigmoid` gives minus infinity from -18 down, and the rest of the window would be lost.
+        joined, total = -functional.softplus(-joins).cumsum(1), inside.cumsum(1)
         ends = (closes + joined)[:, lasts] + (opens - joined)[:, :, None]
         mean = (total[:, lasts] - (total - inside)[:, :, None]) / (steps[:, None] + 1)
         fit = (key[:, lasts] * query[:, :, None]).sum(-1, keepdim=True) * _BOUNDARY**-0.5
