@@ -51,7 +51,7 @@ def evaluate(
         terminal.say(f"{scores.documents:,} documents.{matching}")
 
 
-def _table(scores: "Scores") -> Iterator[str]:
+def _table(scores: Scores) -> Iterator[str]:
     totals = {"Mentions": scores.mentions, "Relations": scores.relations, "Pairs": scores.pairs}
     if scores.matching == "given":
         del totals["Mentions"]

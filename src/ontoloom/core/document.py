@@ -162,10 +162,10 @@ class Document(Record, frozen=True):
         entities = self.entities or []
         return [(entities[r.head].name, r.type, entities[r.tail].name) for r in self.asserted()]
 
-    def unlabelled(self) -> "Document":
+    def unlabelled(self) -> Document:
         return Document(self.text, self.id, meta=self.meta, pages=self.pages, source=self.source)
 
-    def with_entities_only(self) -> "Document":
+    def with_entities_only(self) -> Document:
         """The question that the document puts: its entities, those without offsets wherever their names stand."""
         entities = [e if e.mentions else replace(e, mentions=spans_of(e.name, self.text)) for e in self.entities or ()]
         return replace(self.unlabelled(), entities=entities, pairs=self.pairs)
@@ -176,7 +176,7 @@ class Document(Record, frozen=True):
     def unread_characters(self) -> int:
         return characters_in(self.unread)
 
-    def renamed(self, names: Mapping[str, str]) -> "Document":
+    def renamed(self, names: Mapping[str, str]) -> Document:
         """The same labels, with every entity and relation type that is in `names` under its new name."""
 
         def rename(labels: Iterable[Any]) -> list[Any]:

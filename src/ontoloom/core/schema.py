@@ -54,14 +54,14 @@ class Schema(Record, frozen=True, forbid_unknown_fields=True):
     """Found, but no more often than the model's errors would explain. They are never extracted."""
 
     @classmethod
-    def load(cls, path: PathLike) -> "Schema":
+    def load(cls, path: PathLike) -> Schema:
         """A schema file in YAML, or an OWL ontology."""
         from ontoloom.formats.schemas import read_schema
 
         return read_schema(Path(path))
 
     @classmethod
-    def from_yaml(cls, path: Path) -> "Schema":
+    def from_yaml(cls, path: Path) -> Schema:
         content = read_yaml(path)
         if not isinstance(content, dict):
             raise InputError(f"{path}: not a schema. It needs the keys entity_types and relation_types.")

@@ -4,13 +4,11 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
 import msgspec
 
 from ontoloom.core.errors import InputError
-
-T = TypeVar("T")
 
 START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 MAX_DEPTH = 100
@@ -21,7 +19,7 @@ _OBJECT_ON_A_LINE = re.compile(r"(?:\A|[\r\n])\{[^\r\n]*\}[ \t]*(?:[\r\n]|\Z)")
 _TELLING_CHARACTERS = 2**18
 
 
-def read_json(path: Path, kind: type[T]) -> T:
+def read_json[T](path: Path, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(path.read_bytes(), type=kind)
     except (OSError, ValueError, RecursionError) as error:

@@ -43,7 +43,7 @@ def to_document(source: str) -> Document:
     return Document("\n\n".join(blocks), meta=front_matter and {"front_matter": front_matter[1]})
 
 
-def _text(token: "Token") -> str:
+def _text(token: Token) -> str:
     if token.children is not None:
         return "".join(map(_text, token.children))
     if token.type == "softbreak":

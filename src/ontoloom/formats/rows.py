@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple
 
 from ontoloom.core.errors import InputError
 from ontoloom.core.files import MAX_FILE_BYTES, first_bytes
-
-T = TypeVar("T")
 
 Row = tuple[int, list[str]]
 """A line's number, and its cells without the space around them."""
@@ -37,7 +35,9 @@ class Sheet(NamedTuple):
     rows: Iterator[Row]
 
 
-def find_header(rows: Iterator[Row], judge: Callable[[Sequence[Row], int], T | None]) -> tuple[T | None, Iterator[Row]]:
+def find_header[T](
+    rows: Iterator[Row], judge: Callable[[Sequence[Row], int], T | None]
+) -> tuple[T | None, Iterator[Row]]:
     """What `judge` makes of the first row that it takes for a header, and the rows below; or None, and all rows.
 
     It is given the opening rows, and the index of the one in question.

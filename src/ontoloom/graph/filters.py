@@ -27,7 +27,7 @@ class Filter(Record, frozen=True):
     stances: tuple[int, ...] = (0,)
 
     @classmethod
-    def of(cls, whole: Schema, **filters: Unpack[Filters]) -> "Filter":
+    def of(cls, whole: Schema, **filters: Unpack[Filters]) -> Filter:
         """A misspelt name is refused, as it would silently leave out what was wanted."""
         if unknown := filters.keys() - Filters.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")

@@ -8,7 +8,7 @@ import sqlite3
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ontoloom.core.document import Document, Span
 from ontoloom.core.excerpts import overlap
@@ -20,8 +20,6 @@ from ontoloom.graph.decisions import marks_of
 from ontoloom.graph.marks import Finished
 from ontoloom.graph.records import Fact, Sentence
 from ontoloom.graph.writing import decode_line
-
-T = TypeVar("T")
 
 _STATEMENTS, _CANDIDATES_PER_FACT = 3, 30
 _POOL_CHARACTERS = 600_000
@@ -110,7 +108,7 @@ def _labels_worth(document: Document, sentences: Sequence[Span]) -> dict[Span, f
     return worth
 
 
-def _greedily(items: Sequence[T], limit: int, worth: Callable[[T], float], take: Callable[[T], None]) -> list[T]:
+def _greedily[T](items: Sequence[T], limit: int, worth: Callable[[T], float], take: Callable[[T], None]) -> list[T]:
     """Taking an item can only lower the others' worth, so an old figure is a bound, and most need no new one."""
     heap, chosen = [(-worth(item), at) for at, item in enumerate(items)], list[T]()
     heapq.heapify(heap)

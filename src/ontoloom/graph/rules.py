@@ -34,7 +34,7 @@ class Rules(Record, frozen=True, forbid_unknown_fields=True):
             Rulings(self, kind)
 
     @classmethod
-    def load(cls, path: PathLike) -> "Rules":
+    def load(cls, path: PathLike) -> Rules:
         content = read_yaml(Path(path))
         advice = "It holds `merge` and `never_merge`, each with a line such as `- [IBM, Big Blue]` per rule"
         if not isinstance(content, dict):

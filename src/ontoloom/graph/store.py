@@ -199,7 +199,7 @@ class Graph:
         memory: int = QUERY_MEMORY_MB,
         base: str | None = None,
         **filters: Unpack[Filters],
-    ) -> "Answer":
+    ) -> Answer:
         """Read-only SPARQL over the triples of the RDF export. It is stopped after `timeout` s, or at `memory` MB."""
         from ontoloom.graph.sparql import answer
 

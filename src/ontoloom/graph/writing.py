@@ -39,7 +39,7 @@ def stored_rules(database: sqlite3.Connection) -> Rules:
 
 
 @contextmanager
-def transaction(database: sqlite3.Connection) -> Iterator["Writer"]:
+def transaction(database: sqlite3.Connection) -> Iterator[Writer]:
     with database:
         database.execute("BEGIN IMMEDIATE")
         writer = Writer(database)

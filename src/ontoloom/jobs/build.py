@@ -43,7 +43,7 @@ class _Outputs:
     model: Path
 
     @classmethod
-    def beside(cls, path: Path) -> "_Outputs":
+    def beside(cls, path: Path) -> _Outputs:
         if path.is_dir() or path.suffix.lower() in (".html", ".model"):
             raise UsageError(f"{path} cannot be the graph's file. Name a file such as graph.db.")
         return cls(path, *(path.with_suffix(suffix) for suffix in (".html", ".schema.yaml", ".new.csv", ".model")))

@@ -19,11 +19,11 @@ class DataSets:
     sets: Sequence[Sequence[Document]]
 
     @classmethod
-    def read(cls, sources: Iterable[Source], on_error: OnError | None, skip: Collection[PathLike] = ()) -> "DataSets":
+    def read(cls, sources: Iterable[Source], on_error: OnError | None, skip: Collection[PathLike] = ()) -> DataSets:
         return cls.of([list(read(source, on_error=on_error, skip=skip)) for source in sources])
 
     @classmethod
-    def of(cls, sets: Sequence[Sequence[Document]]) -> "DataSets":
+    def of(cls, sets: Sequence[Sequence[Document]]) -> DataSets:
         if not any(sets):
             raise NothingRead("No labelled document could be read.")
         return cls(sets)

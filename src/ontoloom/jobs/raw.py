@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TypeVar
 
 from ontoloom.core.document import Document
 from ontoloom.core.files import PathLike
@@ -13,10 +12,8 @@ from ontoloom.training.weak.passages import TooFewMatches
 
 log = logging.getLogger(__name__)
 
-Lesson = TypeVar("Lesson")
 
-
-def read_with_raw(
+def read_with_raw[Lesson](
     sources: Sequence[Source],
     lesson_from: Callable[[Iterable[Document]], Lesson],
     on_error: OnError | None,

@@ -16,7 +16,7 @@ class Lists:
     offsets: Array
 
     @classmethod
-    def of(cls, rows: Array, values: Array, count: int) -> "Lists":
+    def of(cls, rows: Array, values: Array, count: int) -> Lists:
         """`rows`, which is sorted, says where each value belongs."""
         return cls(values, np.searchsorted(rows, np.arange(count + 1)))
 
@@ -37,7 +37,7 @@ class Strings:
     offsets: Array
 
     @classmethod
-    def of(cls, strings: Sequence[str]) -> "Strings":
+    def of(cls, strings: Sequence[str]) -> Strings:
         sizes = np.fromiter((len(string.encode()) for string in strings), np.int64, len(strings))
         return cls(np.frombuffer("".join(strings).encode(), np.uint8), np.append(0, sizes.cumsum()))
 

@@ -55,7 +55,7 @@ def open_index(paths: Sequence[Path], digest: str) -> Index:
         with safe_open(cached, "numpy") as file:
             if file.metadata()["digest"] == digest:
                 return _assembled(Index, "", file)
-    except (OSError, SafetensorError):
+    except OSError, SafetensorError:
         pass
     log.info("Indexing %s.", ", ".join(map(str, paths)))
     index = Index.of(gather(map(claims_in, paths)))

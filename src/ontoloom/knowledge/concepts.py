@@ -80,7 +80,7 @@ class _Claims:
 
     terms: dict[Term, int] = field(default_factory=dict)
     relations: dict[Term, int] = field(default_factory=dict)
-    links: "array[int]" = field(default_factory=lambda: array("i"))
+    links: array[int] = field(default_factory=lambda: array("i"))
     notes: list[tuple[int, Term, Term, Term]] = field(default_factory=list)
     """Head, role, relation, value."""
     file_ends: list[int] = field(default_factory=list)

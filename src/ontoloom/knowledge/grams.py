@@ -21,7 +21,7 @@ class Grams:
     norms: Array
 
     @classmethod
-    def of(cls, names: Sequence[str]) -> "Grams":
+    def of(cls, names: Sequence[str]) -> Grams:
         starts = range(0, len(names), _NAMES_AT_ONCE)
         keys = np.concatenate([_keys(names[start : start + _NAMES_AT_ONCE]) + start for start in starts])
         keys.sort()

@@ -86,7 +86,7 @@ class KnowledgeGraph:
             last = self._last_linker = key, Linker(self.index, names, key[1])
         return last[1]
 
-    def without(self, concepts: Collection[int]) -> "KnowledgeGraph":
+    def without(self, concepts: Collection[int]) -> KnowledgeGraph:
         """The same graph, but that a network is not told of these concepts."""
         view = copy.copy(self)
         view._hidden = concepts

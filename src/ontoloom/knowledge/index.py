@@ -34,7 +34,7 @@ class Index:
     """The types between which each relation occurs; that of an end without one is empty."""
 
     @classmethod
-    def of(cls, gathered: Concepts) -> "Index":
+    def of(cls, gathered: Concepts) -> Index:
         concepts = gathered.concepts
         kinds = {kind: at for at, kind in enumerate(sorted({kind for c in concepts for kind in c.kinds}))}
         typed = np.array([(at, kinds[k]) for at, c in enumerate(concepts) for k in c.kinds], np.int32).reshape(-1, 2)

@@ -103,7 +103,7 @@ class Nearest:
     def _alikeness(self, word: str, other: str) -> float:
         if word == other:
             return 1
-        shared = len(list(takewhile(bool, map(str.__eq__, word, other))))
+        shared = len(list(takewhile(bool, map(str.__eq__, word, other, strict=False))))
         by_stem = min(2.2 * shared / (len(word) + len(other)), 0.95) if shared >= _MIN_STEM else 0
         return max(by_stem, _SWAP * self._usage.swap(word, other), _SWAP * self._usage.swap(other, word))
 

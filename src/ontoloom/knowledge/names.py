@@ -41,7 +41,7 @@ class Names:
     """The keys of the first words of longer names: a search that is at none of these can stop."""
 
     @classmethod
-    def of(cls, concepts: Sequence[Concept]) -> "Names":
+    def of(cls, concepts: Sequence[Concept]) -> Names:
         spellings, plain, ends = [], [], []
         owners, sizes, word_keys = array("i"), array("i"), array("Q")
         for number, concept in enumerate(concepts):

@@ -38,7 +38,7 @@ class Tree:
     """On a branch, the positions between which its name lies; on the trunk, the token's own position."""
 
     @classmethod
-    def grow(cls, trunk: Array, branches: Sequence[Branch], places: Array) -> "Tree":
+    def grow(cls, trunk: Array, branches: Sequence[Branch], places: Array) -> Tree:
         """The trunk has special tokens among the text's; `places` says where in it each of the text's stands."""
         own = np.arange(len(trunk))
         sizes = [len(branch.ids) for branch in branches]
@@ -59,7 +59,7 @@ class Tree:
     def segments(self) -> Array:
         return np.where(self.branches > 0, KNOWLEDGE, TEXT)
 
-    def depth_first(self) -> "Tree":
+    def depth_first(self) -> Tree:
         """In the order of the absolute index: each branch straight after its name."""
         order = np.lexsort((self.branches, self.lasts))
         return Tree(*(getattr(self, column.name)[order] for column in fields(self)))

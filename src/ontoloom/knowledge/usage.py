@@ -28,7 +28,7 @@ class Usage:
     """
 
     @classmethod
-    def of(cls, concepts: Iterable[Sequence[str]]) -> "Usage":
+    def of(cls, concepts: Iterable[Sequence[str]]) -> Usage:
         """Each concept comes as its names, whose words are divided by spaces."""
         counts: Counter[str] = Counter()
         swapped: Counter[tuple[str, str]] = Counter()

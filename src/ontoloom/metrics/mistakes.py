@@ -47,7 +47,7 @@ class Subject:
     @classmethod
     def of_mentions(
         cls, comparison: Comparison, labelled: Sequence[Document], predicted: Sequence[Document]
-    ) -> "Subject":
+    ) -> Subject:
         rules: list[_Rule] = [
             (Fault.TYPE, lambda label, claim: label[1] == claim.key[1]),
             (Fault.BOUNDS, lambda label, claim: label[0] == claim.key[0] and _overlap([label[1]], [claim.key[1]])),
@@ -60,7 +60,7 @@ class Subject:
     @classmethod
     def of_relations(
         cls, comparison: Comparison, labelled: Sequence[Document], predicted: Sequence[Document], eager: Comparison
-    ) -> "Subject":
+    ) -> Subject:
         ledger, symmetric = comparison.relations, comparison.symmetric
         mistakes = [
             mistake
@@ -76,7 +76,7 @@ class Subject:
         labelled: Sequence[Document],
         predicted: Sequence[Document],
         eager: EdgeComparison,
-    ) -> "Subject":
+    ) -> Subject:
         rules: list[_Rule] = [
             (Fault.REVERSED, lambda label, claim: label[1] == claim.key[1][::-1]),
             (Fault.TYPE, lambda label, claim: sum(a == b for a, b in zip(label[1], claim.key[1], strict=True)) == 2),

@@ -38,9 +38,7 @@ class Noise(Record, frozen=True, omit_defaults=False):
     """Head, relation, tail, predictions, wrong ones."""
 
     @classmethod
-    def measure(
-        cls, labelled: Iterable[Document], predicted: Iterable[Document], symmetric: Collection[str]
-    ) -> "Noise":
+    def measure(cls, labelled: Iterable[Document], predicted: Iterable[Document], symmetric: Collection[str]) -> Noise:
         verdicts: list[tuple[Triple, float, bool]] = []
         for truth, guess in zip(labelled, predicted, strict=True):
             stated, claimed = stated_and_claimed(truth, guess, symmetric)

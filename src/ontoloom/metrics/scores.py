@@ -22,10 +22,10 @@ class Score:
     right: int = 0
     predicted: int = 0
     labelled: int = 0
-    per_type: Mapping[str, "Score"] = field(default_factory=dict)
+    per_type: Mapping[str, Score] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, verdicts: Iterable[Verdict], labelled: Counter[str]) -> "Score":
+    def of(cls, verdicts: Iterable[Verdict], labelled: Counter[str]) -> Score:
         right: Counter[str] = Counter()
         predicted: Counter[str] = Counter()
         for verdict in verdicts:

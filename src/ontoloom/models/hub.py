@@ -2,22 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from ontoloom.core.errors import InputError
 from ontoloom.runtime.privacy import silence_dependencies
 
-T = TypeVar("T")
-
 _DAY = 86_400
 
 
-def cached_first(name: str, fetch: Callable[[bool], T]) -> T:
+def cached_first[T](name: str, fetch: Callable[[bool], T]) -> T:
     """Call `fetch(local_files_only)` on the cache, and on the hub only if that fails."""
     silence_dependencies()
     try:
         return fetch(True)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         pass
     from huggingface_hub import constants
 

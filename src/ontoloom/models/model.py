@@ -101,12 +101,12 @@ class Model:
             return "the parser that they need reads only English. Label entities and relations, and train on those"
         return f"it was trained without spaCy's English parser. {INSTALL}, then train it again"
 
-    def configured(self, **changes: Any) -> "Model":
+    def configured(self, **changes: Any) -> Model:
         return dataclasses.replace(
             self, manifest=replace(self.manifest, config=replace(self.manifest.config, **changes))
         )
 
-    def at_precision(self, precision: float | None) -> "Model":
+    def at_precision(self, precision: float | None) -> Model:
         """The model with the lowest threshold at which that share of its facts was right on dev. `None` keeps it."""
         if precision is None:
             return self
@@ -123,7 +123,7 @@ class Model:
             raise UsageError(f"{self.name} reached a precision of {reached:g} at most on dev. Ask for that or less.")
         return self.configured(relation_threshold=threshold, graph_threshold=threshold)
 
-    def for_graphs(self) -> "Model":
+    def for_graphs(self) -> Model:
         """A false fact in a graph does more harm than a missing one, so `build` asks more than F1 would."""
         config = self.manifest.config
         if isinstance(config, FactsConfig) and config.graph_threshold > config.relation_threshold:

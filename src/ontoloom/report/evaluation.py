@@ -28,7 +28,7 @@ class Matrix:
     cells: Confusion
 
     @classmethod
-    def of(cls, subject: Subject, types: Sequence[str], most: int) -> "Matrix":
+    def of(cls, subject: Subject, types: Sequence[str], most: int) -> Matrix:
         cells = confusion(subject, set(types[:most]))
         rows, columns = {row for row, _ in cells}, {column for _, column in cells}
         return cls(
@@ -61,7 +61,7 @@ class Section:
     missed: Sequence[Error]
 
     @classmethod
-    def of(cls, subject: Subject) -> "Section":
+    def of(cls, subject: Subject) -> Section:
         score = subject.ledger.score()
         per_type = dict(sorted(score.per_type.items(), key=lambda item: (-item[1].labelled, -item[1].predicted)))
         types = list(per_type)

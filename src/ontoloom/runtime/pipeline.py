@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Protocol
 
 from msgspec.structs import replace
 
@@ -19,9 +19,6 @@ from ontoloom.runtime.layout import Layout, layout_of, touching
 from ontoloom.runtime.tokens import Tokenizer, Tokens
 from ontoloom.runtime.windows import Window
 
-T = TypeVar("T")
-W = TypeVar("W", bound=Window)
-
 # Groups start small, so that results appear at once, and grow, to hold many windows of one length.
 _GROUP_BATCHES_PER_WORKER = (2, 8, 16, 32)
 _GROUP_DOCUMENTS = 2048
@@ -29,7 +26,7 @@ _TOKENISED_DOCUMENTS, _TOKENISED_CHARACTERS = 128, 16_000
 
 
 @dataclass(frozen=True)
-class Passage(Generic[W]):
+class Passage[W: Window]:
     """A window, with the text that its offsets point into and the parts of it to leave alone."""
 
     text: str
@@ -41,7 +38,7 @@ class Passage(Generic[W]):
         return all(end <= part.span[0] or start >= part.span[1] for part in self.unread)
 
 
-class Extractor(Protocol[T]):
+class Extractor[T](Protocol):
     @property
     def batch_tokens(self) -> int: ...
 
@@ -55,7 +52,7 @@ class Extractor(Protocol[T]):
 
 
 @dataclass
-class _Job(Generic[T]):
+class _Job[T]:
     document: Document
     layout: Layout
     unread: list[Unread] = field(default_factory=list)
@@ -63,7 +60,7 @@ class _Job(Generic[T]):
 
 
 @dataclass
-class _Group(Generic[T]):
+class _Group[T]:
     """Windows that are batched together, and the documents whose last window is among them."""
 
     passages: list[tuple[_Job[T], Passage[Any]]] = field(default_factory=list)
@@ -72,7 +69,7 @@ class _Group(Generic[T]):
     tokens: int = 0
 
 
-def run(
+def run[T](
     extractor: Extractor[T],
     documents: Iterable[Document],
     *,
@@ -123,7 +120,7 @@ def _tokenised(documents: Iterable[Document], tokenizer: Tokenizer) -> Iterator[
         yield from zip(taken, tokenizer.each([document.text for document in taken]), strict=True)
 
 
-def _groups(
+def _groups[T](
     extractor: Extractor[T],
     documents: Iterable[Document],
     tokenizer: Tokenizer,
@@ -168,7 +165,7 @@ def _outside_references(tokens: Tokens, layout: Layout) -> Iterator[Tokens]:
         yield tokens[first:] if first else tokens
 
 
-def _collect(extractor: Extractor[T], group: _Group[T]) -> Iterator[Document]:
+def _collect[T](extractor: Extractor[T], group: _Group[T]) -> Iterator[Document]:
     findings = {i: found for batch, result in group.batches for i, found in zip(batch, result(), strict=True)}
     for index, (job, _) in enumerate(group.passages):
         job.findings.append(findings[index])
@@ -177,7 +174,7 @@ def _collect(extractor: Extractor[T], group: _Group[T]) -> Iterator[Document]:
         yield replace(document, unread=_joined(job)) if job.unread or document.unread else document
 
 
-def _joined(job: _Job[T]) -> tuple[Unread, ...]:
+def _joined[T](job: _Job[T]) -> tuple[Unread, ...]:
     """Overlapping windows report a passage twice, and a paragraph comes as its sentences."""
     joined: list[Unread] = []
     for passage in sorted(job.unread, key=lambda passage: passage.span):

@@ -48,11 +48,11 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def __getitem__(self, rows: slice) -> "Tokens":
+    def __getitem__(self, rows: slice) -> Tokens:
         return Tokens(*[column[rows] for column in vars(self).values()])
 
     @classmethod
-    def joined(cls, parts: Sequence["Tokens"]) -> "Tokens":
+    def joined(cls, parts: Sequence[Tokens]) -> Tokens:
         """The rows of each in turn. Their characters, sentences and paragraphs keep their own numbers."""
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 

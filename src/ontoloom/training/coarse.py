@@ -4,7 +4,6 @@ import dataclasses
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from torch import nn
@@ -29,10 +28,8 @@ from ontoloom.training.settings import Settings
 
 log = logging.getLogger(__name__)
 
-C = TypeVar("C", bound=AnyCoarseConfig)
 
-
-def survey(
+def survey[C: AnyCoarseConfig](
     kind: type[C], documents: Sequence[Document], tokenizer: Tokenizer, settings: Settings, max_window: int
 ) -> tuple[C, list[Example]]:
     """The model's labels and limits, as the data gives them, and the data as examples."""
@@ -67,7 +64,7 @@ class Lesson:
     words: Array
 
     @classmethod
-    def of(cls, start: Model, reader: Reader, examples: Sequence[Example], word_gain: float) -> "Lesson":
+    def of(cls, start: Model, reader: Reader, examples: Sequence[Example], word_gain: float) -> Lesson:
         words = words_of(examples, start.vocabulary)
         return cls(start, Learner(reader, len(words), start.vocabulary.table.shape[1], word_gain), examples, words)
 

@@ -95,7 +95,7 @@ def check_trees(encoder: Encoder) -> None:
         order = [2, 3, 0, 1]
         mixed = encode_tree(encoder.layers, vectors[:, order], positions[:, order], visible[:, order][:, :, order])
         is_faithful = torch.allclose(alone, mixed[:, [2, 3, 0]], atol=1e-3)
-    except (TypeError, ValueError, RuntimeError, AttributeError):
+    except TypeError, ValueError, RuntimeError, AttributeError:
         is_faithful = False
     if not is_faithful:
         raise UsageError(f"{encoder.source.name} cannot read sentence trees. Use a BERT or RoBERTa, or set branches=0.")

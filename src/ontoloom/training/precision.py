@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from torch import Tensor, nn
 
@@ -19,7 +19,6 @@ from ontoloom.training.quantising import quantised
 
 log = logging.getLogger(__name__)
 
-W = TypeVar("W")
 
 MAX_INT8_LOSS = 1.0
 _CALIBRATION_WINDOWS = 100
@@ -38,7 +37,7 @@ class Trial:
         """On a small dev set, one borderline fact is worth more than a point: half a standard error is then allowed."""
         return max(MAX_INT8_LOSS, 25 / math.sqrt(self.labels.get(name) or math.inf))
 
-    def lead_over(self, other: "Trial") -> float:
+    def lead_over(self, other: Trial) -> float:
         """The most points that the other loses on a score; 0 if each loss is within its tolerance."""
         losses = {name: score - other.scores[name] for name, score in self.scores.items()}
         return max((loss for name, loss in losses.items() if loss > self.tolerance(name)), default=0)
@@ -52,7 +51,7 @@ class Choice:
     """Per precision that was tried."""
 
 
-def compile_encoder(
+def compile_encoder[W](
     model: Model,
     stage: nn.Module,
     example: Mapping[str, Tensor],

@@ -118,7 +118,7 @@ class Schedule:
     seed: int
 
     @classmethod
-    def derive(cls, settings: Settings, pace: Pace, *, tokens: int, seed: int, budget: float = math.inf) -> "Schedule":
+    def derive(cls, settings: Settings, pace: Pace, *, tokens: int, seed: int, budget: float = math.inf) -> Schedule:
         """More data gets larger batches and fewer epochs. `budget` limits the tokens of all epochs together."""
         scale = tokens / _USUAL_TOKENS
         return cls(

@@ -22,7 +22,7 @@ class Start:
     parent: tuple[Path, Manifest] | None = None
 
     @classmethod
-    def of(cls, run: Run, settings: EncoderSettings, method: str, default_layers: int | None = None) -> "Start":
+    def of(cls, run: Run, settings: EncoderSettings, method: str, default_layers: int | None = None) -> Start:
         if run.start is None:
             start = cls(load_encoder(run.encoder or DEFAULT_ENCODER, settings.layers or default_layers))
         elif run.encoder or settings.layers or settings.feed_forward:

@@ -6,12 +6,8 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 
 from ontoloom.web.failures import busy
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 THREAD_NAME = "batcher"
 _CHECK_SECONDS = 0.5
@@ -21,13 +17,13 @@ IsGone = Callable[[], Awaitable[bool]]
 
 
 @dataclass(frozen=True)
-class _Waiting(Generic[T, R]):
+class _Waiting[T, R]:
     task: T
     size: int
     result: Future[R] = field(default_factory=Future)
 
 
-class Batcher(Generic[T, R]):
+class Batcher[T, R]:
     """`work` gives a result per task. `batch` and `capacity` bound the sizes taken at once, and waiting."""
 
     def __init__(self, work: Callable[[list[T]], Sequence[R]], *, threads: int, batch: int, capacity: int) -> None:

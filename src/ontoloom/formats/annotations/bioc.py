@@ -50,12 +50,12 @@ class _Part(msgspec.Struct):
     infons: dict[str, Any] = {}
     offset: int = 0
     text: str | None = None
-    passages: list["_Part"] = []
-    sentences: list["_Part"] = []
+    passages: list[_Part] = []
+    sentences: list[_Part] = []
     annotations: list[_Annotation] = []
     relations: list[_Relation] = []
 
-    def parts(self) -> Iterator["_Part"]:
+    def parts(self) -> Iterator[_Part]:
         yield self
         for passage in self.passages:
             yield passage

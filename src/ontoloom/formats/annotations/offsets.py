@@ -94,7 +94,7 @@ def _countings(text: str, has_quotes: bool) -> Iterator[_Position]:
     line_ends: list[dict[str, int]] = [{}, {"\r": 0}, {"\r": 0, "\n": 2}]
     seen = set()
     for first, line_end, unit in product((0, 1)[: 1 + has_quotes], line_ends[: 2 + has_quotes], units):
-        widths = (first, *map(line_end.get, text, unit))
+        widths = (first, *map(line_end.get, text, unit, strict=False))
         if widths not in seen:
             seen.add(widths)
             yield {offset: at for at, offset in enumerate(accumulate(widths))}.get

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol
 
 from ontoloom.core.document import Stance
 from ontoloom.core.errors import UsageError
 from ontoloom.core.schema import Schema
-
-T = TypeVar("T")
 
 Table = Literal["facts", "statements", "entities", "passages", "documents", "mentions"]
 
@@ -63,7 +61,7 @@ def check_table(table: str) -> None:
         raise UsageError(f"There is no table {table!r}. Choose from {', '.join(COLUMNS)}.")
 
 
-def batches(items: Iterable[T], size: int) -> Iterator[Sequence[T]]:
+def batches[T](items: Iterable[T], size: int) -> Iterator[Sequence[T]]:
     rest = iter(items)
     while batch := list(islice(rest, size)):
         yield batch

@@ -57,6 +57,6 @@ def is_own(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as book, book.open(_PROPERTIES) as file:
             properties = file.read(10_000)
-    except (zipfile.BadZipFile, KeyError):
+    except zipfile.BadZipFile, KeyError:
         return False
     return MARK.encode() in properties and properties.count(b">1980-01-01T") == 2

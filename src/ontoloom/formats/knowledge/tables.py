@@ -45,7 +45,7 @@ class Table:
     read: _Reader
 
     @classmethod
-    def of(cls, place: str, rows: Iterator[Row]) -> "Table":
+    def of(cls, place: str, rows: Iterator[Row]) -> Table:
         found, rows = find_header(rows, partial(_as_header, place))
         if found:
             return cls(found[0], (row for row in rows if row[1] != ["#"]), found[1])
@@ -56,7 +56,7 @@ class Table:
         )
 
     @classmethod
-    def of_bare_facts(cls, place: str, rows: Iterator[Row]) -> "Table":
+    def of_bare_facts(cls, place: str, rows: Iterator[Row]) -> Table:
         return cls([], rows, partial(_facts, place, {"head": 0, "relation": 1, "tail": 2}, 3))
 
     def claims(self) -> Iterator[Claim]:

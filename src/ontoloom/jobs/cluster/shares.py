@@ -7,12 +7,9 @@ from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from ontoloom.core.errors import OntoloomError
-
-S = TypeVar("S")
-T = TypeVar("T")
 
 BLOCK_BYTES = 2**20
 # In shares a CPU. The first wave is short, so that results appear soon and no two waves end together.
@@ -20,14 +17,14 @@ _FIRST_WAVE, _WAVE = 4, 16
 _SECONDS_TO_STOP = 10
 
 
-def packed(items: Iterable[T], weight: Callable[[T], float], limit: float) -> Iterator[list[T]]:
+def packed[T](items: Iterable[T], weight: Callable[[T], float], limit: float) -> Iterator[list[T]]:
     """Runs of items, each ending with the item that takes its weight to the limit."""
     remaining = iter(items)
     while run := _taken(remaining, weight, limit):
         yield run
 
 
-def _taken(items: Iterator[T], weight: Callable[[T], float], limit: float) -> list[T]:
+def _taken[T](items: Iterator[T], weight: Callable[[T], float], limit: float) -> list[T]:
     run = []
     for item in items:
         run.append(item)
@@ -44,7 +41,9 @@ class Cluster:
         self._closed = Event()
         self._threads: list[Thread] = []
 
-    def map(self, task: Callable[[S], Iterable[T]], shares: Iterable[S], load: Callable[[S], float]) -> Iterator[T]:
+    def map[S, T](
+        self, task: Callable[[S], Iterable[T]], shares: Iterable[S], load: Callable[[S], float]
+    ) -> Iterator[T]:
         """All that the task yields for each share. `load` is 1 for a share of the usual size.
 
         A dataset cannot be fed while it runs, so the shares go in waves, a dataset each. Two run at a time: the CPUs
@@ -68,7 +67,7 @@ class Cluster:
         for thread in self._threads:
             thread.join(_SECONDS_TO_STOP)
 
-    def _started(self, task: Callable[[S], Iterable[T]], wave: list[S]) -> Iterator[T]:
+    def _started[S, T](self, task: Callable[[S], Iterable[T]], wave: list[S]) -> Iterator[T]:
         import ray.data
 
         dataset = ray.data.from_items([pickle.dumps(share) for share in wave], override_num_blocks=len(wave))

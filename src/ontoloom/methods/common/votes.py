@@ -29,7 +29,7 @@ class Vote(NamedTuple):
     shown: tuple[Triple, ...]
 
     @classmethod
-    def of(cls, window: InformedWindow, ends: Array, relation: str, score: float, config: FactsConfig) -> "Vote":
+    def of(cls, window: InformedWindow, ends: Array, relation: str, score: float, config: FactsConfig) -> Vote:
         """`ends` holds the head's row of the table of mentions, and the tail's."""
         tokens, rows = window.tokens, ends.tolist()
         head, tail = [End(row[ENTITY], tokens.span(row[FIRST], row[LAST])) for row in rows]

@@ -43,7 +43,7 @@ class JointExtractor(JointReader):
         config, windows = self.features.config, [passage.window for passage in passages]
         encoded = self.encode(windows)
         spans = [_without_overlaps(own, config.nested) for own in self._candidates(passages, encoded)]
-        mentions, tables = zip(*map(self._mentions, passages, spans), strict=True)
+        mentions, tables = zip(*map(self._mentions, passages, spans, strict=True), strict=True)
         least = config.calibration.relations.score(config.relation_threshold)
         votes = self.votes(windows, tables, encoded, least)
         return [

@@ -36,7 +36,7 @@ def labels_in(answer: str, passage: str, schema: Schema, dropped: Counter[str]) 
     answer = answer.rpartition("</think>")[2]
     try:
         claims = msgspec.json.decode(answer[answer.find("{") : answer.rfind("}") + 1], type=_Answer)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         raise Unusable("not the JSON that was asked for") from None
     if claims.relations is None and schema.relation_types:
         raise Unusable("not the JSON that was asked for")

@@ -1,6 +1,6 @@
 """The two calls of OpenAI's protocol that labelling needs."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -8,8 +8,6 @@ from ontoloom.core.document import Record
 from ontoloom.core.errors import UsageError
 from ontoloom.training.remote.answers import Unusable
 from ontoloom.training.remote.connection import Connection, Reply
-
-T = TypeVar("T")
 
 # Some models refuse these settings, and answers are checked without them too.
 _OPTIONAL = ("temperature", "max_tokens", "response_format")
@@ -78,8 +76,8 @@ class Chat:
         return reply
 
 
-def _parsed(reply: Reply, kind: type[T]) -> T | None:
+def _parsed[T](reply: Reply, kind: type[T]) -> T | None:
     try:
         return msgspec.json.decode(reply.body or b"", type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except msgspec.DecodeError, UnicodeDecodeError, RecursionError:
         return None

@@ -34,7 +34,7 @@ def all_names(
     passages: Sequence[Passage], matched: Sequence[Sequence[Named]], run: Run, settings: JointSettings
 ) -> list[list[Named]]:
     """Each passage's names, in text order and without overlaps. `matched` holds all but the share `settings.missed`."""
-    sentences = _varied(passages, [*map(_surely_whole, passages, matched)], run.seed)
+    sentences = _varied(passages, [*map(_surely_whole, passages, matched, strict=True)], run.seed)
     log.info("Learning what the known names look like, to find the others.")
     run = dataclasses.replace(run, train=sentences, dev=sentences[:1])
     settings = replace(settings, adversary=0, memorise=False)
