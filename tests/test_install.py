@@ -7,6 +7,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from uv import find_uv_bin
 
 ROOT = Path(__file__).parents[1]
 
@@ -14,7 +15,7 @@ ROOT = Path(__file__).parents[1]
 @pytest.fixture(scope="module")
 def scripts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("environment")
-    venv.create(folder, with_pip=True)
+    venv.create(folder)
     return folder / "bin"
 
 
@@ -36,11 +37,15 @@ def test_build_runs_once_installed(scripts, tmp_path, source, coarse_folder):
             [scripts / command[0], *command[1:]], cwd=tmp_path, check=check, capture_output=True, text=True
         )
 
-    run("pip", "uninstall", "--yes", "ontoloom")
-    run("pip", "install", "--no-compile", source(tmp_path))
+    def pip(*arguments):
+        """uv has the dependencies in its cache already, of which one takes long to compile."""
+        return subprocess.check_output([find_uv_bin(), "pip", *arguments, "--python", scripts.parent], text=True)
+
+    pip("uninstall", "ontoloom")
+    pip("install", source(tmp_path))
     run("ontoloom", "build", ROOT / "demo/texts")
     assert "place of birth" in (tmp_path / "graph.html").read_text()
-    assert "torch" not in run("pip", "freeze").stdout
+    assert "torch" not in pip("freeze")
     (tmp_path / "note.txt").write_text("Ann Reed married Bo Hale.")
     assert "married" in run("ontoloom", "schema", "note.txt", "--model", coarse_folder("types")).stdout
     assert ".[train]" in run("ontoloom", "schema", "note.txt", "--model", coarse_folder("cnn"), check=False).stderr

@@ -64,7 +64,7 @@ def _opened(path: Path, create: bool) -> sqlite3.Connection:
     real = path.resolve()
     is_frozen = not os.access(real.parent, os.W_OK) and not Path(f"{real}-wal").exists()
     database = sqlite3.connect(
-        real.as_uri() + "?immutable=1" * is_frozen, _WAIT_SECONDS, uri=True, isolation_level=None
+        real.as_uri() + "?immutable=1" * is_frozen, timeout=_WAIT_SECONDS, uri=True, isolation_level=None
     )
     try:
         application, version = database.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()

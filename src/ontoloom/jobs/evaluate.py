@@ -22,6 +22,7 @@ from ontoloom.metrics.mistakes import Subject
 from ontoloom.metrics.overlap import overlap_scores
 from ontoloom.metrics.scores import Scores
 from ontoloom.metrics.subdomains import schema_scores
+from ontoloom.models import unread
 from ontoloom.models.model import Model, load
 from ontoloom.report.evaluation import check_page, write_evaluation
 from ontoloom.report.evaluation_charts import THRESHOLDS
@@ -112,12 +113,11 @@ def _unread_said_once() -> Iterator[None]:
     def drop(record: logging.LogRecord) -> bool:
         return False
 
-    model_log = logging.getLogger(Model.__module__)
-    model_log.addFilter(drop)
+    unread.log.addFilter(drop)
     try:
         yield
     finally:
-        model_log.removeFilter(drop)
+        unread.log.removeFilter(drop)
 
 
 def _compare_edges(labelled: Sequence[Document], predicted: Sequence[Document], model: Model) -> EdgeComparison:

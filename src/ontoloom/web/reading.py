@@ -21,7 +21,7 @@ _Texts = Sequence[Document]
 
 # With two, no single request can take the whole queue's time.
 _MIN_LONG_THREADS = 2
-_TALKATIVE = ("ontoloom.models.model", "ontoloom.jobs.extract")
+_TALKATIVE = ("ontoloom.models.model", "ontoloom.models.unread", "ontoloom.jobs.extract")
 
 
 @dataclass(frozen=True, repr=False)

@@ -136,7 +136,7 @@ def _smoothed(answers: Array, features: Any) -> Array:
     odds, granted = np.where(asked, answers, -2 * _SURE).clip(-2 * _SURE, _SURE), answers[asked] > 0
     if min(granted.sum(), (~granted).sum()) < _FOLDS:
         return expit(odds)
-    model = LogisticRegression(C=_SLACK, solver="liblinear", intercept_scaling=10, random_state=0)
+    model = LogisticRegression(alpha=1 / _SLACK, solver="newton-cg", tol=1e-6)
     learned = model.fit(features[asked], granted).decision_function(features)
     learned[asked] = cross_val_predict(model, features[asked], granted, cv=_FOLDS, method="decision_function")
     return expit(np.where(asked, 0.7 * learned + 0.6 * odds.clip(-_SURE), learned))

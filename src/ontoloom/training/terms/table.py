@@ -101,7 +101,7 @@ def _surroundings(texts: Sequence[str], phrases: Phrases, embedder: Embedder) ->
         group = slice(start, start + _GROUP_TOKENS)
         own += cover[:, group] @ embedder.in_context(tokens[group])
 
-    ids, ones = np.append(tokens.ids, vocabulary.tokenizer.last_id), np.ones(len(phrases), np.float32)
+    ids, ones = np.append(tokens.ids, [vocabulary.tokenizer.last_id]), np.ones(len(phrases), np.float32)
     beside = (
         sparse.csr_array((ones, (phrases.term, ids[at])), (terms, len(vocabulary.table))) for at in (first - 1, stop)
     )

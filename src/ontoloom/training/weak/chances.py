@@ -73,7 +73,7 @@ def scored(features: Any, listed: Array, names: Sequence[Hashable], seed: int) -
         drawn = listed | (random.random(len(listed)) < share)
         for number in range(_FOLDS):
             rows = drawn & (fold != number)
-            model = LogisticRegression(C=_SLACK, solver="liblinear", intercept_scaling=10, random_state=0)
+            model = LogisticRegression(alpha=1 / _SLACK, solver="newton-cg", tol=1e-6)
             model.fit(features[rows], listed[rows], (weights / np.where(listed, 1, share))[rows])
             scores[fold == number] += model.decision_function(features[fold == number]) / _DEALS
     return Scored(scores - np.median(scores[listed]), listed, weights)
