@@ -150,3 +150,7 @@ def test_only_the_foreign_part_of_a_text_is_left_unread(general):
 )
 def test_foreign_names_and_asides_do_not_make_a_text_foreign(general, text):
     assert general.extract(text).unread == ()
+
+
+def test_a_short_english_sentence_is_not_taken_for_a_creole(general):
+    assert not general.extract("The bishops were met by Peru 's deputy prime minister , Ann Reed .").unread

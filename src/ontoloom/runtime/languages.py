@@ -15,8 +15,8 @@ _KANA = re.compile(r"[\u3040-\u30ff]")
 # A title in quotes, or a name's native spelling in brackets, does not make its sentence foreign.
 _ASIDE = re.compile(r'\([^()]*\)|"[^"]*"|“[^“”]*”')
 _MIN_PLAIN_WORDS, _MIN_LATIN_WORDS = 4, 5
-# Traditional characters are a script, not a language; and short English sentences are taken for Scots.
-_SAME_LANGUAGE = {"ChineseT": "Chinese", "SCOTS": "English"}
+# Traditional characters are a script, not a language; and short English sentences are taken for Scots or Seselwa.
+_SAME_LANGUAGE = {"ChineseT": "Chinese", "SCOTS": "English", "SESELWA": "English"}
 _MIN_TRAINING_SHARE = 0.03
 
 
