@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import msgspec
 import typer
 from rich.console import Console
 from rich.progress import (
@@ -108,7 +109,8 @@ def running() -> Iterator[Terminal]:
 
 
 def write_lines(documents: Iterable[Document], output: Path | None, inputs: Sequence[Path]) -> None:
-    lines = (f"{document.to_json()}\n".encode() for document in documents)
+    # By way of text, a book's line would be in memory five times over.
+    lines = (part for document in documents for part in (msgspec.json.encode(document), b"\n"))
     if output is None:
         sys.stdout.buffer.writelines(lines)
         sys.stdout.buffer.flush()

@@ -171,6 +171,7 @@ def _collect[T](extractor: Extractor[T], group: _Group[T]) -> Iterator[Document]
         job.findings.append(findings[index])
     for job in group.finished:
         document = without_facts_across(job.layout.rows, extractor.assemble(job.document, job.findings))
+        job.findings.clear()
         yield replace(document, unread=_joined(job)) if job.unread or document.unread else document
 
 

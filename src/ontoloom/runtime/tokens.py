@@ -176,8 +176,8 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _shapes(kinds: Array, starts: Array, ends: Array) -> Array:
-    before = np.concatenate([[0], np.cumsum(kinds == _CAPITAL, dtype=np.int32)])
-    capitals = before[ends] - before[starts]
+    places = np.flatnonzero(kinds == _CAPITAL)
+    capitals = places.searchsorted(ends) - places.searchsorted(starts)
     is_capitalised = (capitals == 1) & (kinds[starts] == _CAPITAL)
     return np.select([capitals == 0, is_capitalised, capitals == ends - starts], [1, 2, 3], 4).astype(np.int8)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -108,7 +108,7 @@ class JointExtractor(JointReader):
             members[entity].append(mention)
 
         links = (link for window in findings for link in window.links)
-        placed = [(vote, places.get(head[:3]), places.get(tail[:3])) for vote, head, tail in links]
+        placed = ((vote, places.get(head[:3]), places.get(tail[:3])) for vote, head, tail in links)
         votes = ((vote, head, tail) for vote, head, tail in placed if head and tail)
         entities = [_entity(text, own, config.calibration.entities) for own in members.values()]
         return replace(document, entities=entities, relations=elected(votes, config, config.calibration.relations))
@@ -122,11 +122,14 @@ def _links(votes: Sequence[Vote], mentions: Sequence[Mention], table: Array, lea
     for mention, entity in zip(mentions, table[:, ENTITY].tolist(), strict=True):
         sureness[entity] = max(sureness[entity], mention.score)
     at = {mention[:2]: mention for mention in mentions}
-    return [
-        Link(vote._replace(score=score), at[vote.head.span], at[vote.tail.span])
-        for vote in votes
-        if (score := vote.score * sureness[vote.head.entity] * sureness[vote.tail.entity]) >= least
-    ]
+    seen: dict[Any, Any] = {}
+    links = []
+    for head, tail, relation, score, evidence, shown in votes:
+        if (score := score * sureness[head.entity] * sureness[tail.entity]) >= least:
+            # A book's links are all held until its end, and take half the memory if equal parts are one object.
+            head, tail, evidence = (seen.setdefault(part, part) for part in (head, tail, evidence))
+            links.append(Link(Vote(head, tail, relation, score, evidence, shown), at[head.span], at[tail.span]))
+    return links
 
 
 def _without_overlaps(spans: list[_Candidate], nested: bool) -> list[_Candidate]:
