@@ -44,15 +44,16 @@ def questions(
 def sentence_tree(question: Question, vocabulary: Vocabulary, markers: bool) -> tuple[Tree, Array]:
     """The tree in depth-first order, and where in it the head and the tail open. Marker `m` has the id `-1 - m`."""
     tokens, ends = question.tokens, question.ends
-    ids, places = [[vocabulary.tokenizer.first_id], tokens.ids], [[-1.0], np.arange(len(tokens))]
+    ids: list[Array] = [np.array([vocabulary.tokenizer.first_id]), tokens.ids]
+    places: list[Array] = [np.array([-1.0]), np.arange(len(tokens))]
     if markers:
         ids.append(-1 - (MARKERS * ends[:, [TYPE]] + np.arange(MARKERS).reshape(2, 2)).ravel())
         # The markers of a name that lies within the other stay within the other's.
         margins = 0.4 - 0.1 / (ends[:, LAST] - ends[:, FIRST] + 1)
         places.append(np.stack([ends[:, FIRST] - margins, ends[:, LAST] + margins], 1).ravel())
-    order = np.argsort(np.concatenate([*places, np.array([len(tokens)])]), kind="stable")
+    order = np.argsort(np.concatenate([*places, [len(tokens)]]), kind="stable")
     moved = np.argsort(order)
-    trunk = np.concatenate([*ids, np.array([vocabulary.tokenizer.last_id])])[order]
+    trunk = np.concatenate([*ids, [vocabulary.tokenizer.last_id]])[order]
     tree = Tree.grow(trunk, question.branches, moved[1 : len(tokens) + 1]).depth_first()
     openings = moved[len(tokens) + 1 + np.array([0, 2])] if markers else moved[ends[:, FIRST] + 1]
     return tree, np.flatnonzero(tree.branches == 0)[openings]
