@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import batched
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +16,6 @@ import pyoxigraph
 from ontoloom.core.files import cache_folder
 from ontoloom.core.version import __version__
 from ontoloom.formats.exports import ntriples
-from ontoloom.formats.exports.content import batches
 from ontoloom.formats.exports.naming import Naming
 from ontoloom.graph.rows import Rows
 
@@ -73,7 +73,7 @@ def _load(rows: Rows, naming: Naming, folder: Path) -> None:
     if is_large := (facts := rows.counts()[1]) > _MANY_FACTS:
         log.info("Indexing %s facts for queries.", f"{facts:,}")
     store = pyoxigraph.Store(folder)
-    for blocks in batches(ntriples.blocks(rows, naming), _BLOCKS_AT_ONCE):
+    for blocks in batched(ntriples.blocks(rows, naming), _BLOCKS_AT_ONCE, strict=False):
         store.bulk_load(b"".join(blocks), pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
     if is_large:
         # Each load leaves files of its own, all of which a look-up would have to search.

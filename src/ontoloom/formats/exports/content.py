@@ -1,7 +1,6 @@
 """What a writer is given: a graph as tables of rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Protocol
 
 from ontoloom.core.document import Stance
@@ -59,9 +58,3 @@ def marked(relation: str, stance: Stance) -> str:
 def check_table(table: str) -> None:
     if table not in COLUMNS:
         raise UsageError(f"There is no table {table!r}. Choose from {', '.join(COLUMNS)}.")
-
-
-def batches[T](items: Iterable[T], size: int) -> Iterator[Sequence[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch

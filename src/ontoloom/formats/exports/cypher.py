@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import batched
 from json.encoder import encode_basestring
 from pathlib import Path
 from typing import Any
 
 from ontoloom.formats.exports import property_graph
-from ontoloom.formats.exports.content import MARK, Content, batches
+from ontoloom.formats.exports.content import MARK, Content
 from ontoloom.formats.exports.naming import Naming
 
 _ROWS = 2000
@@ -54,7 +55,7 @@ def _groups(
     """Rows with one label and the same empty cells, since typed engines refuse a list of maps that differ."""
     names = [*keys, *(f"`{name}`" for name in properties)]
     literals = [_LITERALS[kind] for kind in (*[str] * len(keys), *properties.values())]
-    for batch in batches(rows, _ROWS):
+    for batch in batched(rows, _ROWS, strict=False):
         groups = defaultdict(list)
         for row in batch:
             groups[row[0], tuple(at for at, value in enumerate(row[1:]) if value not in (None, []))].append(row)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
+from itertools import batched, chain
 from json.encoder import encode_basestring as quoted
 from pathlib import Path
 from urllib.parse import quote
 
-from ontoloom.formats.exports.content import MARK, Content, batches
+from ontoloom.formats.exports.content import MARK, Content
 from ontoloom.formats.exports.naming import OL, RDF, RDFS, SKOS, XSD, Naming, is_iri
 
 _A, _LABEL, _INTEGER = f"<{RDF}type>", f"<{RDFS}label>", f"^^<{XSD}integer>"
@@ -26,7 +26,7 @@ def blocks(content: Content, naming: Naming) -> Iterator[bytes]:
     """Whole lines. Each row makes its triples in one string, which is what makes the export fast."""
     parts = (_terms, _entities, _facts, _documents, _passages, _statements)
     lines = chain.from_iterable(part(content, naming) for part in parts)
-    return ("".join(batch).encode() for batch in batches(lines, 200))
+    return ("".join(batch).encode() for batch in batched(lines, 200, strict=False))
 
 
 def _classes(naming: Naming) -> dict[str, str]:

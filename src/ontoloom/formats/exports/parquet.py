@@ -1,12 +1,13 @@
 """One table as Parquet."""
 
 from collections.abc import Iterator
+from itertools import batched
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ontoloom.formats.exports.content import COLUMNS, MARK, Content, Table, batches
+from ontoloom.formats.exports.content import COLUMNS, MARK, Content, Table
 
 _TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_(), list: pa.list_(pa.string())}
 _GROUP_ROWS = 10_000
@@ -36,5 +37,5 @@ def _schema(table: Table) -> pa.Schema:
 
 def _batches(content: Content, table: Table) -> Iterator[pa.RecordBatch]:
     schema = _schema(table)
-    for rows in batches(content.rows(table, schema.names), _GROUP_ROWS):
+    for rows in batched(content.rows(table, schema.names), _GROUP_ROWS, strict=False):
         yield pa.record_batch(list(zip(*rows, strict=True)), schema=schema)
