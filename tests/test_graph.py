@@ -1,3 +1,4 @@
+import inspect
 import sqlite3
 from itertools import pairwise
 
@@ -113,3 +114,9 @@ def test_a_newer_or_foreign_database_is_left_alone(tmp_path, change, cause):
     with pytest.raises(InputError, match=cause):
         Graph(path, create=True)
     assert path.read_bytes() == before
+
+
+def test_an_editor_can_show_each_methods_signature():
+    methods = inspect.getmembers(Graph, inspect.isfunction)
+    assert inspect.signature(Graph.query).return_annotation.__name__ == "Answer"
+    assert all("self" in inspect.signature(method).parameters for name, method in methods if not name.startswith("_"))

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from ontoloom.cli.terminal import printable
 from ontoloom.formats.exports.csv_table import write_rows
 from ontoloom.formats.exports.naming import shortened
-from ontoloom.graph.sparql import Answer, Value
+from ontoloom.graph.records import Answer, Value
 
 # One long sentence must not push every other row's cells out of sight.
 _WIDEST = 60

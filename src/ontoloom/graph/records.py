@@ -1,6 +1,10 @@
 """What a graph hands out."""
 
+from collections.abc import Iterator
+
 from ontoloom.core.document import Record, Span, Stance, Status, Triple
+
+Value = str | int | float | bool | None
 
 
 class Node(Record, frozen=True):
@@ -107,3 +111,17 @@ class Estimate(Record, frozen=True):
     low: float
     high: float
     sampled: int
+
+
+class Answer(Record, frozen=True):
+    """Going through it gives each row as a dictionary. IRIs are text, and an unbound variable is None."""
+
+    columns: tuple[str, ...]
+    rows: list[tuple[Value, ...]]
+    prefixes: dict[str, str]
+
+    def __iter__(self) -> Iterator[dict[str, Value]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)

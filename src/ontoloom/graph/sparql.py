@@ -3,35 +3,18 @@
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
-from ontoloom.core.document import Record
 from ontoloom.core.errors import InputError, UsageError
 from ontoloom.formats.exports.naming import Naming
+from ontoloom.graph.records import Answer, Value
 from ontoloom.graph.rows import Rows
 from ontoloom.graph.sparql_worker import FAILED, REFUSED
 from ontoloom.graph.triple_store import triple_store
 
 MAX_ANSWER_MB = 100
-
-Value = str | int | float | bool | None
-
-
-class Answer(Record, frozen=True):
-    """Going through it gives each row as a dictionary. IRIs are text, and an unbound variable is None."""
-
-    columns: tuple[str, ...]
-    rows: list[tuple[Value, ...]]
-    prefixes: dict[str, str]
-
-    def __iter__(self) -> Iterator[dict[str, Value]]:
-        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
-
-    def __len__(self) -> int:
-        return len(self.rows)
 
 
 def answer(rows: Rows, path: Path | None, query: str, *, base: str | None, timeout: float, memory: int) -> Answer:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self, Unpack
 
 import msgspec
 
@@ -19,16 +19,13 @@ from ontoloom.graph.database import LISTED, connect, explaining, listed, write_l
 from ontoloom.graph.decisions import reviewed
 from ontoloom.graph.filters import Filters
 from ontoloom.graph.paths import shortest_paths
-from ontoloom.graph.records import Counts, Fact, Node, Recipe
+from ontoloom.graph.records import Answer, Counts, Fact, Node, Recipe
 from ontoloom.graph.review import Review
 from ontoloom.graph.rows import Rows
 from ontoloom.graph.rules import Rules
 from ontoloom.graph.stances import StanceNames, stance_numbers
 from ontoloom.graph.update import Update
 from ontoloom.graph.writing import decode_line, stored_rules, transaction
-
-if TYPE_CHECKING:
-    from ontoloom.graph.sparql import Answer
 
 
 class Graph:

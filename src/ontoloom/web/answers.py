@@ -7,8 +7,7 @@ from fastapi import FastAPI, Response
 
 from ontoloom.core.document import Document, Record
 from ontoloom.core.schema import Schema
-from ontoloom.graph.records import Counts, Fact, Node
-from ontoloom.graph.sparql import Answer
+from ontoloom.graph.records import Answer, Counts, Fact, Node
 
 _REFERENCE = "#/components/schemas/{name}"
 

@@ -8,8 +8,7 @@ from pydantic import BaseModel, Field
 
 from ontoloom.core.document import Document, Stance, Status
 from ontoloom.core.schema import Schema
-from ontoloom.graph.records import Counts, Fact, Node
-from ontoloom.graph.sparql import Answer
+from ontoloom.graph.records import Answer, Counts, Fact, Node
 from ontoloom.web import limits
 from ontoloom.web.answers import EntityPage, FactPage, answers, as_response
 from ontoloom.web.failures import busy
